@@ -20,7 +20,7 @@ if(FERRY_MATRIX)
   install(FILES docs/ferry.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES examples/fashion.dml DESTINATION ${CMAKE_INSTALL_DATADIR}/ferry)
 else()
-  list(FILTER headers EXCLUDE REGEX "/(engine|io|matrix|sparse)\\.h$")
+  list(FILTER headers EXCLUDE REGEX "/(decompose|engine|io|matrix|neural|select|sparse)\\.h$")
 endif()
 
 install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ferry)

@@ -25,8 +25,11 @@ static ferry_status run_on_engine(const cli_options *options, const dml_program 
 {
     dml_profile profile = {0};
     cli_progress progress;
+    uint64_t seeds = (uint64_t)started;
     dml_environment environment = {
         .engine = engine,
+        .cell_type = FERRY_F64,
+        .seeds = &seeds,
         .output = stdout,
         .errors = stderr,
         .profile = options->stats ? &profile : NULL,

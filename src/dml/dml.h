@@ -30,6 +30,10 @@ typedef struct {
     const char *text; /**< NULL to read the file. */
     const dml_argument *arguments;
     size_t argument_count;
+    /** Where Apache's builtin/ and nn/ may be, in order. Ends with NULL; may itself be NULL. */
+    const char *const *folders;
+    /** Loading explains all that the script can reach and Ferry cannot run, and fails if any. */
+    bool is_dry_run;
 } dml_script;
 
 /**
@@ -64,6 +68,9 @@ typedef struct {
 
 typedef struct {
     ferry_engine *engine;
+    ferry_type cell_type; /**< Of every matrix: FERRY_F64 or FERRY_F32. */
+    /** The state from which rand() and sample() draw a seed when they are given none. */
+    uint64_t *seeds;
     FILE *output, *errors;
     /** May be NULL. Otherwise each operation is waited for, so that its time is its own. */
     dml_profile *profile;

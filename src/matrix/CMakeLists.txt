@@ -1,6 +1,6 @@
 # libferry-matrix, with the files of src/io. It uses nothing of libferry but the public API.
 
-file(GLOB sources CONFIGURE_DEPENDS *.c cuda/*.c sparse/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c cuda/*.c neural/*.c sparse/*.c)
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS ../io/*.c)
 list(APPEND sources ${io_sources})
 file(GLOB host_sources CONFIGURE_DEPENDS host/*.c)

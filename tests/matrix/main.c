@@ -17,7 +17,7 @@ static int run_suites(const char *name, setting *s, const suite *suites, size_t 
 {
     if (fnmatch(wanted_settings, name, FNM_EXTMATCH) != 0)
         return 0;
-    struct CMUnitTest tests[64];
+    struct CMUnitTest tests[128];
     size_t total = 0;
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < suites[i].count; j++) {
@@ -34,8 +34,10 @@ static int run_suites(const char *name, setting *s, const suite *suites, size_t 
 static int run_in_both_types(const char *place, ferry_engine *engine, bool on_device,
                              ferry_engine *roomy, bool only_products)
 {
-    const suite all[] = {cellwise_suite,       aggregate_suite,      rearrange_suite, product_suite,
-                         sparse_product_suite, sparse_compute_suite, cutting_suite};
+    const suite all[] = {cellwise_suite,   aggregate_suite,      rearrange_suite,
+                         product_suite,    sparse_product_suite, sparse_compute_suite,
+                         cumulative_suite, neural_suite,         select_suite,
+                         cutting_suite};
     const suite products[] = {product_suite, sparse_product_suite};
     const suite *suites = only_products ? products : all;
     size_t count = only_products ? COUNT(products) : COUNT(all) - !roomy;
@@ -76,9 +78,10 @@ static int run_on_host(void)
         failures += run_suites("cublas", &s, &cublas_suite, 1) +
                     run_suites("cusparse", &s, &cusparse_suite, 1);
     failures += run_in_both_types("host", s.engine, false, NULL, false);
-    failures += run_suites("host sparse doubles", &s, &sparse_host_suite, 1);
+    const suite host_only[] = {sparse_host_suite, decompose_suite};
+    failures += run_suites("host only doubles", &s, host_only, COUNT(host_only));
     s.type = FERRY_F32;
-    failures += run_suites("host sparse floats", &s, &sparse_host_suite, 1);
+    failures += run_suites("host only floats", &s, host_only, COUNT(host_only));
     ferry_engine_destroy(s.engine);
     ferry_context_destroy(context);
     return failures;

@@ -4,8 +4,12 @@
 #include <string.h>
 
 static const dml_builtin *const topics[] = {
-    dml_aggregate_builtins,  dml_algebra_builtins, dml_cellwise_builtins, dml_console_builtins,
-    dml_conversion_builtins, dml_file_builtins,    dml_shape_builtins,    dml_table_builtins,
+    dml_aggregate_builtins, dml_algebra_builtins,      dml_cellwise_builtins,
+    dml_console_builtins,   dml_conversion_builtins,   dml_file_builtins,
+    dml_shape_builtins,     dml_table_builtins,        dml_list_builtins,
+    dml_random_builtins,    dml_distribution_builtins, dml_decomposition_builtins,
+    dml_selection_builtins, dml_statistics_builtins,   dml_cumulative_builtins,
+    dml_neural_builtins,
 };
 
 /* Known by name, so that a script that uses one is not told that it has made a typing error. */
@@ -76,8 +80,8 @@ ferry_status dml_promote_to_matrix(const dml_call *call, dml_value *value)
         return FERRY_OK;
     DML_TRY(dml_value_convert(value, DML_TYPE_DOUBLE));
     double cell = value->real;
-    return ferry_matrix_constant(call->environment->engine, DML_CELL_TYPE, 1, 1, cell,
-                                 dml_new_matrix(value));
+    return ferry_matrix_constant(call->environment->engine, call->environment->cell_type, 1, 1,
+                                 cell, dml_new_matrix(value));
 }
 
 ferry_status dml_demote_to_scalar(dml_value *value)

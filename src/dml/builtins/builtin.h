@@ -37,12 +37,11 @@ bool dml_builtin_is_unsupported(const char *name);
 
 extern const dml_builtin dml_aggregate_builtins[], dml_algebra_builtins[], dml_cellwise_builtins[],
     dml_console_builtins[], dml_conversion_builtins[], dml_file_builtins[], dml_shape_builtins[],
-    dml_table_builtins[];
+    dml_table_builtins[], dml_list_builtins[], dml_random_builtins[], dml_distribution_builtins[],
+    dml_decomposition_builtins[], dml_selection_builtins[], dml_statistics_builtins[],
+    dml_cumulative_builtins[], dml_neural_builtins[];
 
 /* For the functions */
-
-/** What the matrices of scripts hold. */
-#define DML_CELL_TYPE FERRY_F64
 
 /** Signatures that many builtins share. Each has one result. */
 extern const dml_signature dml_takes_value, dml_takes_matrix, dml_takes_two_matrices;

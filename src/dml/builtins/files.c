@@ -114,8 +114,8 @@ static ferry_status read_matrix(const dml_call *call, const char *path, dml_valu
         .zero_based = choice_at(call, READ_ZERO_BASED),
     };
     DML_TRY(format_at(call, READ_FORMAT, &options.format));
-    ferry_status status = ferry_matrix_read(call->environment->engine, DML_CELL_TYPE, path,
-                                            &options, dml_new_matrix(out));
+    ferry_status status = ferry_matrix_read(call->environment->engine, call->environment->cell_type,
+                                            path, &options, dml_new_matrix(out));
     hide_progress(&r);
     return status;
 }

@@ -1,5 +1,6 @@
 /* Making matrices, measuring them, and joining them. */
 #include "dml/builtins/builtin.h"
+#include "dml/builtins/cells.h"
 
 #include <ferry/sparse.h>
 
@@ -64,17 +65,16 @@ static ferry_status parse_numbers(const char *chars, double *out_numbers, size_t
     return FERRY_OK;
 }
 
-static ferry_status from_numbers(ferry_engine *engine, const double *numbers, size_t count,
+static ferry_status from_numbers(const dml_environment *in, const double *numbers, size_t count,
                                  dml_shape shape, ferry_matrix **out)
 {
     if (!has_cells(shape, count))
         return DML_MISTAKE("%zu number%s cannot fill a %s matrix", count, dml_plural(count),
                            dml_shape_describe(shape).text);
-    DML_TRY(ferry_matrix_create(engine, DML_CELL_TYPE, shape.rows, shape.cols, out));
-    return ferry_matrix_set_rows(*out, 0, shape.rows, numbers);
+    return dml_matrix_from_doubles(in, shape, numbers, out);
 }
 
-static ferry_status from_string(ferry_engine *engine, const dml_text *text, dml_shape shape,
+static ferry_status from_string(const dml_environment *in, const dml_text *text, dml_shape shape,
                                 ferry_matrix **out)
 {
     size_t count, most = text->length / 2 + 1;
@@ -83,24 +83,24 @@ static ferry_status from_string(ferry_engine *engine, const dml_text *text, dml_
         return DML_OUT_OF_MEMORY();
     ferry_status status = parse_numbers(text->chars, numbers, &count);
     if (status == FERRY_OK)
-        status = from_numbers(engine, numbers, count, shape, out);
+        status = from_numbers(in, numbers, count, shape, out);
     free(numbers);
     return status;
 }
 
 /* Zeros are probably about to be filled. Dense, they take no memory until then, and can spill. */
-static bool are_too_many_zeros(ferry_engine *engine, dml_shape shape)
+static bool are_too_many_zeros(const dml_environment *in, dml_shape shape)
 {
-    ferry_queue *host = ferry_context_host_queue(ferry_engine_context(engine));
+    ferry_queue *host = ferry_context_host_queue(ferry_engine_context(in->engine));
     double most = ferry_queue_device(host)->budget == SIZE_MAX ? 0x1p30 : 0x1p37;
     return shape.rows <= FERRY_SPARSE_MAX && shape.cols <= FERRY_SPARSE_MAX && shape.cols > 1 &&
            (double)shape.rows * (double)shape.cols > most;
 }
 
-static ferry_status sparse_zeros(ferry_engine *engine, dml_shape shape, ferry_matrix **out)
+static ferry_status sparse_zeros(const dml_environment *in, dml_shape shape, ferry_matrix **out)
 {
     ferry_builder *builder;
-    DML_TRY(ferry_builder_create(engine, DML_CELL_TYPE, &builder));
+    DML_TRY(ferry_builder_create(in->engine, in->cell_type, &builder));
     ferry_status status =
         ferry_builder_finish(builder, shape.rows, shape.cols, FERRY_FORM_AUTO, out);
     ferry_builder_destroy(builder);
@@ -110,7 +110,7 @@ static ferry_status sparse_zeros(ferry_engine *engine, dml_shape shape, ferry_ma
 static ferry_status make_matrix(const dml_call *call, dml_value *out)
 {
     enum { DATA, ROWS, COLS, BY_ROW };
-    ferry_engine *engine = call->environment->engine;
+    const dml_environment *in = call->environment;
     const dml_value *data = &call->arguments[DATA];
     dml_shape shape;
     DML_TRY(dml_size_or(call, ROWS, 0, &shape.rows));
@@ -119,11 +119,11 @@ static ferry_status make_matrix(const dml_call *call, dml_value *out)
     if (data->kind == DML_MATRIX)
         return reshape(data->matrix, shape, dml_int_or(call, BY_ROW, true), dml_new_matrix(out));
     if (data->kind == DML_STRING) /* by row whatever `byrow` says, as in SystemDS */
-        return from_string(engine, data->string, shape, dml_new_matrix(out));
-    if (dml_number(data) == 0 && are_too_many_zeros(engine, shape))
-        return sparse_zeros(engine, shape, dml_new_matrix(out));
-    return ferry_matrix_constant(engine, DML_CELL_TYPE, shape.rows, shape.cols, dml_number(data),
-                                 dml_new_matrix(out));
+        return from_string(in, data->string, shape, dml_new_matrix(out));
+    if (dml_number(data) == 0 && are_too_many_zeros(in, shape))
+        return sparse_zeros(in, shape, dml_new_matrix(out));
+    return ferry_matrix_constant(in->engine, in->cell_type, shape.rows, shape.cols,
+                                 dml_number(data), dml_new_matrix(out));
 }
 
 static ferry_status sequence(const dml_call *call, dml_value *out)
@@ -137,8 +137,8 @@ static ferry_status sequence(const dml_call *call, dml_value *out)
     double steps = floor(to / step - from / step);
     if (!isfinite(step) || !(steps >= 0 && steps < 0x1p62))
         return DML_MISTAKE("seq() cannot get from %g to %g in steps of %g", from, to, step);
-    return ferry_matrix_sequence(call->environment->engine, DML_CELL_TYPE, (size_t)steps + 1, from,
-                                 step, dml_new_matrix(out));
+    return ferry_matrix_sequence(call->environment->engine, call->environment->cell_type,
+                                 (size_t)steps + 1, from, step, dml_new_matrix(out));
 }
 
 /* Joining */

@@ -90,7 +90,8 @@ static ferry_status tabulate(const dml_call *call, tabulation *t, dml_value *out
     for (size_t axis = ROWS; axis <= COLS; axis++)
         DML_TRY(read_size(&given[HEIGHT + axis], &t->limits[axis], &t->sizes[axis]));
 
-    DML_TRY(ferry_builder_create(call->environment->engine, DML_CELL_TYPE, &t->builder));
+    DML_TRY(
+        ferry_builder_create(call->environment->engine, call->environment->cell_type, &t->builder));
     for (size_t first = 0; first < t->count; first += BATCH)
         DML_TRY(add_batch(t, first, t->count - first < BATCH ? t->count - first : BATCH));
     return ferry_builder_finish(t->builder, t->sizes[ROWS], t->sizes[COLS], FERRY_FORM_AUTO,

@@ -1,0 +1,3 @@
+#include "setting.h"
+
+const suite cumulative_suite = {0};

@@ -1,0 +1,3 @@
+#include "setting.h"
+
+const suite decompose_suite = {0};

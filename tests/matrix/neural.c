@@ -1,0 +1,3 @@
+#include "setting.h"
+
+const suite neural_suite = {0};

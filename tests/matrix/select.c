@@ -1,0 +1,3 @@
+#include "setting.h"
+
+const suite select_suite = {0};
