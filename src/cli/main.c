@@ -1,5 +1,6 @@
 /* ferry: runs a DML script. */
 #include "cli/devices.h"
+#include "cli/help.h"
 #include "cli/options.h"
 #include "cli/progress.h"
 #include "cli/statistics.h"
@@ -9,6 +10,8 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -20,15 +23,25 @@ static ferry_status explain(ferry_status status)
     return status;
 }
 
+static uint64_t first_seed(const cli_options *options)
+{
+    if (options->seed != CLI_FRESH_SEED)
+        return (uint64_t)options->seed;
+    uint64_t seed;
+    if (getrandom(&seed, sizeof seed, GRND_NONBLOCK) == sizeof seed)
+        return seed;
+    return (uint64_t)dml_clock_nanoseconds() ^ (uint64_t)getpid() << 40;
+}
+
 static ferry_status run_on_engine(const cli_options *options, const dml_program *program,
                                   ferry_engine *engine, int64_t started)
 {
     dml_profile profile = {0};
     cli_progress progress;
-    uint64_t seeds = (uint64_t)started;
+    uint64_t seeds = first_seed(options);
     dml_environment environment = {
         .engine = engine,
-        .cell_type = FERRY_F64,
+        .cell_type = options->cell_type,
         .seeds = &seeds,
         .output = stdout,
         .errors = stderr,
@@ -46,16 +59,13 @@ static ferry_status run_on_engine(const cli_options *options, const dml_program 
     return status;
 }
 
-static ferry_status run(const cli_options *options)
+static ferry_status run_program(const cli_options *options, const dml_program *program,
+                                int64_t started)
 {
-    int64_t started = dml_clock_nanoseconds();
-    dml_program *program;
     ferry_context *context = NULL;
     ferry_engine *engine = NULL;
     ferry_engine_options engine_options = {.placement = options->placement};
 
-    /* The script comes first: a mistake in it should not have to wait for a driver to start. */
-    DML_TRY(dml_program_load(&options->script, stderr, &program));
     ferry_status status = explain(cli_context_create(options, &context));
     if (status == FERRY_OK)
         status = explain(ferry_engine_create(context, &engine_options, &engine));
@@ -64,6 +74,18 @@ static ferry_status run(const cli_options *options)
 
     ferry_engine_destroy(engine);
     ferry_context_destroy(context);
+    return status;
+}
+
+static ferry_status run(const cli_options *options)
+{
+    int64_t started = dml_clock_nanoseconds();
+    dml_program *program;
+
+    /* The script comes first: a mistake in it should not have to wait for a driver to start. */
+    DML_TRY(dml_program_load(&options->script, stderr, &program));
+    ferry_status status =
+        options->script.is_dry_run ? FERRY_OK : run_program(options, program, started);
     dml_program_destroy(program);
     return status;
 }

@@ -4,39 +4,19 @@
 #include "dml/support/names.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 enum { DEFAULT_HEAVIEST = 10 };
-
-const char cli_help[] =
-    "Usage: ferry -f FILE [OPTION]...\n"
-    "       ferry -s TEXT [OPTION]...\n"
-    "Runs an Apache SystemDS DML script, on the host or on a device smaller than its data.\n"
-    "\n"
-    "  -f FILE                 the script to run\n"
-    "  -s TEXT                 the text of a script to run\n"
-    "  -args VALUE...          set $1, $2, ...\n"
-    "  -nvargs NAME=VALUE...   set $NAME\n"
-    "  -gpu [force]            use the best device where that is faster; with force, always\n"
-    "  -exec singlenode        accepted, as is hybrid: Ferry always runs on one machine\n"
-    "  -stats [N]              show the time, the N heaviest operations (10) and memory use\n"
-    "  --device SPEC           use these devices, such as cuda or cuda:0,cuda:1; implies -gpu\n"
-    "  --device-memory SIZE    the most to take of the device's memory, such as 128M or 2G\n"
-    "  --host-memory SIZE      the most to keep in the host's memory; the rest spills to disk\n"
-    "  --spill-dir FOLDER      where it spills to, in a file with no name\n"
-    "  --list-devices          show the devices that there are\n"
-    "  --report FILE           write the run's statistics as JSON\n"
-    "  --help, --version\n"
-    "\n"
-    "Every option takes one dash or two. Example:\n"
-    "  ferry -f LinearRegCG.dml -gpu -nvargs X=X.csv Y=y.csv B=beta.csv fmt=csv\n";
 
 typedef struct {
     cli_options *options;
     dml_argument *arguments; /* room for one from each word of the command line */
     size_t positional_count;
+    const char *scripts;
 } parser;
 
 /* What each option does with one of its values, or with NULL if it has none. */
@@ -88,6 +68,44 @@ static ferry_status take_named(parser *self, const char *pair)
     if (!isalpha((unsigned char)*pair) || pair[length] != '=' || !pair[length + 1])
         return DML_MISTAKE("-nvargs takes NAME=VALUE, not '%s'", pair);
     return add_argument(self, pair, length, pair + length + 1);
+}
+
+static ferry_status take_scripts(parser *self, const char *folder)
+{
+    struct stat found;
+    if (stat(folder, &found) != 0)
+        return DML_MISTAKE("--scripts: cannot open %s: %s", folder, strerror(errno));
+    if (!S_ISDIR(found.st_mode))
+        return DML_MISTAKE("--scripts takes a folder that holds builtin/ and nn/; %s is a file",
+                           folder);
+    self->scripts = folder;
+    return FERRY_OK;
+}
+
+static ferry_status take_dry_run(parser *self, const char *nothing)
+{
+    (void)nothing;
+    self->options->script.is_dry_run = true;
+    return FERRY_OK;
+}
+
+static ferry_status take_precision(parser *self, const char *mode)
+{
+    bool is_single = strcasecmp(mode, "single") == 0;
+    if (!is_single && strcasecmp(mode, "double") != 0)
+        return DML_MISTAKE("--precision takes single or double, not '%s'", mode);
+    self->options->cell_type = is_single ? FERRY_F32 : FERRY_F64;
+    return FERRY_OK;
+}
+
+static ferry_status take_seed(parser *self, const char *number)
+{
+    char *end;
+    errno = 0;
+    self->options->seed = strtoll(number, &end, 10);
+    if (errno || end == number || *end)
+        return DML_MISTAKE("-seed takes an integer of 64 bits, not '%s'", number);
+    return FERRY_OK;
 }
 
 static ferry_status take_gpu(parser *self, const char *mode)
@@ -160,7 +178,7 @@ typedef struct {
     const char *name;
     ferry_status (*take)(parser *self, const char *value);
     arity values;
-    cli_action action; /* for those that take no value */
+    cli_action action; /* for those that have no `take` */
 } option;
 
 static const option known_options[] = {
@@ -168,6 +186,10 @@ static const option known_options[] = {
     {"s", take_text, ONE_VALUE, CLI_RUN},
     {"args", take_positional, MANY_VALUES, CLI_RUN},
     {"nvargs", take_named, MANY_VALUES, CLI_RUN},
+    {"scripts", take_scripts, ONE_VALUE, CLI_RUN},
+    {"dry-run", take_dry_run, NO_VALUE, CLI_RUN},
+    {"precision", take_precision, ONE_VALUE, CLI_RUN},
+    {"seed", take_seed, ONE_VALUE, CLI_RUN},
     {"gpu", take_gpu, OPTIONAL_VALUE, CLI_RUN},
     {"exec", take_exec, ONE_VALUE, CLI_RUN},
     {"stats", take_stats, OPTIONAL_VALUE, CLI_RUN},
@@ -215,10 +237,14 @@ static ferry_status parse_option(parser *self, char ***words)
     const option *found;
     DML_TRY(find_option(word, &found));
     const char *attached = strchr(word, '=');
-    if (found->values == NO_VALUE) {
+    if (found->values == NO_VALUE && attached)
+        return DML_MISTAKE("--%s takes no value", found->name);
+    if (!found->take) {
         self->options->action = found->action;
-        return attached ? DML_MISTAKE("--%s takes no value", found->name) : FERRY_OK;
+        return FERRY_OK;
     }
+    if (found->values == NO_VALUE)
+        return found->take(self, NULL);
 
     size_t count = 0;
     if (attached) {
@@ -236,7 +262,13 @@ static ferry_status parse_option(parser *self, char ***words)
 ferry_status cli_options_parse(int argc, char **argv, cli_options *out)
 {
     parser self = {.options = out, .arguments = calloc((size_t)argc + 1, sizeof(dml_argument))};
-    *out = (cli_options){.placement = FERRY_PLACE_HOST, .script.arguments = self.arguments};
+    *out = (cli_options){
+        .script = {.arguments = self.arguments,
+                   .folders = (const char *const *)out->search_path.folders},
+        .cell_type = FERRY_F64,
+        .seed = CLI_FRESH_SEED,
+        .placement = FERRY_PLACE_HOST,
+    };
     if (!self.arguments)
         return DML_OUT_OF_MEMORY();
     for (char **words = argv + (argc > 0); *words;)
@@ -248,7 +280,7 @@ ferry_status cli_options_parse(int argc, char **argv, cli_options *out)
         return DML_MISTAKE("give a script to run, with -f FILE or -s TEXT");
     if (out->device_memory && out->placement == FERRY_PLACE_HOST)
         return DML_MISTAKE("--device-memory needs a device; add -gpu");
-    return FERRY_OK;
+    return cli_search_path_init(&out->search_path, self.scripts);
 }
 
 void cli_options_deinit(cli_options *options)
@@ -256,4 +288,5 @@ void cli_options_deinit(cli_options *options)
     for (size_t i = 0; i < options->script.argument_count; i++)
         free((void *)options->script.arguments[i].name);
     free((void *)options->script.arguments);
+    cli_search_path_deinit(&options->search_path);
 }

@@ -2,13 +2,20 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "cli/search_path.h"
 #include "dml/dml.h"
 
 typedef enum { CLI_RUN, CLI_LIST_DEVICES, CLI_SHOW_HELP, CLI_SHOW_VERSION } cli_action;
 
+/** As in rand(). */
+enum { CLI_FRESH_SEED = -1 };
+
 typedef struct {
     cli_action action;
     dml_script script;
+    cli_search_path search_path; /**< Holds the script's folders. */
+    ferry_type cell_type;
+    int64_t seed; /**< Or CLI_FRESH_SEED. */
     ferry_placement placement;
     const char *device;   /**< NULL for the best there is. */
     size_t device_memory; /**< 0 for the default. */
@@ -18,8 +25,6 @@ typedef struct {
     size_t heaviest;    /**< How many operations -stats lists. */
     const char *report; /**< A path, or NULL. */
 } cli_options;
-
-extern const char cli_help[];
 
 /** The options point into `argv`. They need cli_options_deinit() even after a failure. */
 ferry_status cli_options_parse(int argc, char **argv, cli_options *out);
