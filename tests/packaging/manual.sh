@@ -11,4 +11,6 @@ sed -n '/^\.SH OPTIONS/,/^\.SH/ { /^\.TP/ { n; p } }' "$checkout/docs/ferry.1" |
 diff help manual || fail "docs/ferry.1 (>) is out of step with --help (<)"
 
 need groff
-prints '' sh -c "groff -man -ww -z '$checkout/docs/ferry.1' 2>&1"
+for page in "$checkout"/docs/*.1; do
+    prints '' sh -c "groff -man -ww -z '$page' 2>&1"
+done

@@ -32,6 +32,7 @@ build_user() {
 # run_demo PREFIX
 run_demo() {
     prints 5050.0 "$1/bin/ferry" -s 'print(sum(seq(1, 100)))'
+    refuses 'SHA-256' "$1/bin/ferry-fetch-scripts" --wheel /dev/null scripts
     [[ $(ldd "$1/bin/ferry" | grep -c "libferry.* => $1/") == 2 ]] ||
         fail "ferry does not use the libraries under $1"
     [[ -d /usr/share/datasets/fashion-mnist ]] || skip "dataset-fashion-mnist is not installed"
@@ -118,7 +119,7 @@ route_deb() {
     [[ $depends != *opencl* ]] || fail "a driver is among $depends"
 
     dpkg-deb --extract packed/ferry_*.deb root
-    ls root/usr/share/{man/man1/ferry.1,doc/ferry/{README.md,LICENSE,docs/install.md}}
+    ls root/usr/share/{man/man1/ferry{,-fetch-scripts}.1,doc/ferry/{README.md,LICENSE,docs/install.md}}
     build_user -DCMAKE_PREFIX_PATH="$scratch/root/usr"
     run_demo "$scratch/root/usr"
 }
