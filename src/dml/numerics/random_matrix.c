@@ -1,0 +1,278 @@
+/*
+ * SystemDS cuts a matrix into blocks of 1000 x 1000, which take their seeds in turn, row by row.
+ * Each has one stream for its values and another to pick the cells that get them.
+ */
+#include "dml/numerics/random_matrix.h"
+
+#include "dml/support/failure.h"
+
+#include <ferry/sparse.h>
+
+#include <math.h>
+#include <string.h>
+
+enum { SIDE = 1000 };
+
+static size_t min_size(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Blocks */
+
+typedef struct {
+    size_t row, col, rows, cols;
+    uint64_t seed;
+} block;
+
+typedef struct {
+    const dml_random_recipe *recipe;
+    dml_well seeds;
+    size_t row, col;
+} block_walk;
+
+static block_walk walk_blocks(const dml_random_recipe *recipe)
+{
+    block_walk walk = {.recipe = recipe};
+    dml_lcg lcg = dml_lcg_seeded(recipe->seed);
+    for (size_t i = 0; i < DML_WELL_WORDS; i++)
+        walk.seeds.words[i] = dml_lcg_bits(&lcg, 32);
+    return walk;
+}
+
+static bool next_block(block_walk *walk, block *out)
+{
+    size_t rows = walk->recipe->rows, cols = walk->recipe->cols;
+    if (walk->row >= rows || cols == 0)
+        return false;
+    *out = (block){walk->row, walk->col, min_size(SIDE, rows - walk->row),
+                   min_size(SIDE, cols - walk->col), dml_well_long(&walk->seeds)};
+    walk->col += SIDE;
+    if (walk->col >= cols) {
+        walk->col = 0;
+        walk->row += SIDE;
+    }
+    return true;
+}
+
+/** Whether SystemDS would hold the block sparse, going by its estimates of bytes in a Java heap. */
+static bool is_sparse_in_systemds(const block *b, double chance)
+{
+    double rows = (double)b->rows, cols = (double)b->cols;
+    double density = floor(chance * rows * cols) / rows / cols;
+    if (density >= 0.4 || cols == 1)
+        return false;
+    if (density == 0)
+        return true;
+    double entries = ceil(density * rows * cols), used_rows = fmin(rows, entries);
+    double row_bytes = floor(88 + 12 * fmax(4, entries / used_rows));
+    return 48 + 8 * rows + used_rows * row_bytes < 96 + 8 * rows * cols;
+}
+
+/* The cells of one block, which are numbered row by row */
+
+typedef struct {
+    const dml_random_recipe *recipe;
+    dml_variates values;
+    dml_lcg picks;
+    double log_miss; /**< log(1 - density) if gaps are drawn; 0 if each cell has a draw. */
+    size_t passed, count;
+} drawing;
+
+/** Java's conversion, which saturates. */
+static int64_t to_long(double real)
+{
+    return fabs(real) < 0x1p63 ? (int64_t)real : real > 0 ? INT64_MAX : INT64_MIN;
+}
+
+static void start_drawing(drawing *d, const dml_random_recipe *recipe, const block *b)
+{
+    *d = (drawing){.recipe = recipe, .count = b->rows * b->cols};
+    dml_variates_init(&d->values, recipe->pdf, recipe->mean, b->seed);
+    d->picks = dml_lcg_seeded((uint64_t)to_long(dml_variates_next(&d->values) * 0x1p63));
+    if (is_sparse_in_systemds(b, recipe->density))
+        d->log_miss = log(1 - recipe->density);
+}
+
+static double scaled(const dml_random_recipe *recipe, double variate)
+{
+    double stretched = recipe->scale * variate; /* Apart, as Java does not fuse the two. */
+    return recipe->offset + stretched;
+}
+
+/** The next cell that gets a value, or `count` if there is none. */
+static size_t pick(drawing *d)
+{
+    if (d->log_miss < 0) {
+        double gap = ceil(log(dml_lcg_uniform(&d->picks)) / d->log_miss);
+        if (gap > (double)(d->count - d->passed))
+            return d->passed = d->count;
+        d->passed += (size_t)gap;
+        return d->passed - 1;
+    }
+    while (d->passed++ < d->count)
+        if (dml_lcg_uniform(&d->picks) <= d->recipe->density)
+            return d->passed - 1;
+    return d->passed = d->count;
+}
+
+static double next_value(drawing *d)
+{
+    return scaled(d->recipe, dml_variates_next(&d->values));
+}
+
+/* Dense matrices. A piece is any run of cells, so that even one row may exceed the budget. */
+
+/** How many of the block's cells come before the matrix's cell of this number. */
+static size_t cells_before(const dml_random_recipe *recipe, const block *b, size_t cell)
+{
+    size_t row = cell / recipe->cols, col = cell % recipe->cols;
+    if (row < b->row)
+        return 0;
+    size_t in_row = col < b->col ? 0 : min_size(col - b->col, b->cols);
+    return min_size((row - b->row) * b->cols + in_row, b->rows * b->cols);
+}
+
+/** Stores values from the block's cell `first` on. They must be neighbours in the matrix too. */
+static void store(const ferry_piece *piece, const block *b, size_t first, size_t count,
+                  const double *values)
+{
+    const dml_random_recipe *recipe = piece->values[0];
+    size_t at = (b->row + first / b->cols) * recipe->cols + b->col + first % b->cols - piece->first;
+    if (recipe->type == FERRY_F64)
+        memcpy((double *)piece->views[0].data + at, values, count * sizeof *values);
+    else
+        for (size_t i = 0; i < count; i++)
+            ((float *)piece->views[0].data)[at + i] = (float)values[i];
+}
+
+static void draw_all(const ferry_piece *piece, const block *b, drawing *d, size_t first, size_t end)
+{
+    bool spans_matrix = b->cols == d->recipe->cols;
+    dml_variates_skip(&d->values, first);
+    for (size_t count; first < end; first += count) {
+        double values[SIDE];
+        count = min_size(end - first, spans_matrix ? SIDE : b->cols - first % b->cols);
+        dml_variates_fill(&d->values, count, values);
+        for (size_t i = 0; i < count; i++)
+            values[i] = scaled(d->recipe, values[i]);
+        store(piece, b, first, count, values);
+    }
+}
+
+static void draw_some(const ferry_piece *piece, const block *b, drawing *d, size_t first,
+                      size_t end)
+{
+    size_t cell, earlier = 0;
+    while ((cell = pick(d)) < first)
+        earlier++;
+    dml_variates_skip(&d->values, earlier);
+    for (; cell < end; cell = pick(d))
+        store(piece, b, cell, 1, &(double){next_value(d)});
+}
+
+static ferry_status draw_piece(const ferry_piece *piece, void *unused)
+{
+    (void)unused;
+    const dml_random_recipe *recipe = piece->values[0];
+    size_t end = piece->first + piece->count;
+    if (recipe->density < 1)
+        memset(piece->views[0].data, 0, piece->count * ferry_type_size(recipe->type));
+
+    block b;
+    for (block_walk walk = walk_blocks(recipe);
+         next_block(&walk, &b) && b.row * recipe->cols < end;) {
+        size_t from = cells_before(recipe, &b, piece->first), to = cells_before(recipe, &b, end);
+        if (from < to) {
+            drawing d;
+            start_drawing(&d, recipe, &b);
+            (recipe->density < 1 ? draw_some : draw_all)(piece, &b, &d, from, to);
+        }
+    }
+    return FERRY_OK;
+}
+
+/** The cells that are worth a thread. Where streams cannot jump, that is a whole row of blocks. */
+static size_t cells_per_thread(const dml_random_recipe *recipe)
+{
+    size_t least = 1 << 16, strip = min_size(SIDE, recipe->rows) * recipe->cols;
+    bool can_jump = recipe->density == 1 && recipe->pdf != DML_POISSON;
+    return can_jump || strip < least ? least : strip;
+}
+
+static ferry_status draw_dense(ferry_engine *engine, const dml_random_recipe *recipe,
+                               ferry_matrix **out)
+{
+    /* This refuses impossible sizes in the usual words, and takes no memory. */
+    ferry_matrix *zeros;
+    DML_TRY(ferry_matrix_create(engine, recipe->type, recipe->rows, recipe->cols, &zeros));
+    ferry_matrix_destroy(zeros);
+
+    ferry_context *context = ferry_engine_context(engine);
+    size_t count = recipe->rows * recipe->cols;
+    ferry_array *cells;
+    DML_TRY(ferry_array_create(context, recipe->type, count, &cells));
+    ferry_status status = ferry_submit(
+        ferry_context_host_queue(context), draw_piece, NULL, count,
+        FERRY_ARGS(ferry_rows(cells, FERRY_OVERWRITE, 1, 0), ferry_value(recipe, sizeof *recipe),
+                   count < 4096 ? ferry_inline() : ferry_parallel(cells_per_thread(recipe))),
+        NULL);
+    if (status == FERRY_OK)
+        status = ferry_matrix_adopt(engine, cells, recipe->rows, recipe->cols, out);
+    if (status != FERRY_OK)
+        ferry_array_destroy(cells);
+    return status;
+}
+
+/* Sparse matrices */
+
+static ferry_status add_block(ferry_builder *builder, const dml_random_recipe *recipe,
+                              const block *b)
+{
+    enum { BATCH = 512 };
+    size_t rows[BATCH], cols[BATCH], count;
+    double values[BATCH];
+    drawing d;
+    start_drawing(&d, recipe, b);
+    do {
+        size_t cell;
+        for (count = 0; count < BATCH && (cell = pick(&d)) < d.count; count++) {
+            rows[count] = b->row + cell / b->cols;
+            cols[count] = b->col + cell % b->cols;
+            values[count] = next_value(&d);
+        }
+        if (count > 0)
+            DML_TRY(ferry_builder_add(builder, count, rows, cols, values));
+    } while (count == BATCH);
+    return FERRY_OK;
+}
+
+static ferry_status draw_sparse(ferry_engine *engine, const dml_random_recipe *recipe,
+                                ferry_matrix **out)
+{
+    bool has_entries = 1 - recipe->density < 1;
+    if (has_entries &&
+        ceil((double)recipe->rows / SIDE) * ceil((double)recipe->cols / SIDE) > INT32_MAX)
+        return DML_MISTAKE("a random %zu x %zu matrix is too large: the limit is %d blocks of "
+                           "%d x %d cells",
+                           recipe->rows, recipe->cols, INT32_MAX, SIDE, SIDE);
+    ferry_builder *builder;
+    DML_TRY(ferry_builder_create(engine, recipe->type, &builder));
+    ferry_status status = FERRY_OK;
+    block_walk walk = walk_blocks(recipe);
+    for (block b; has_entries && status == FERRY_OK && next_block(&walk, &b);)
+        status = add_block(builder, recipe, &b);
+    if (status == FERRY_OK)
+        status = ferry_builder_finish(builder, recipe->rows, recipe->cols, FERRY_FORM_AUTO, out);
+    ferry_builder_destroy(builder);
+    return status;
+}
+
+ferry_status dml_random_matrix(ferry_engine *engine, const dml_random_recipe *recipe,
+                               ferry_matrix **out)
+{
+    *out = NULL;
+    bool is_sparse = recipe->density < 0.25 && recipe->rows > 1 && recipe->cols > 1 &&
+                     recipe->rows <= FERRY_SPARSE_MAX && recipe->cols <= FERRY_SPARSE_MAX;
+    return (is_sparse ? draw_sparse : draw_dense)(engine, recipe, out);
+}
