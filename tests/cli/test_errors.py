@@ -38,7 +38,6 @@ MISTAKES = {
     "x = ‸$tol": "give it with -nvargs tol=VALUE",
     "x = ‸$2": "give it with -args",
     "x = ‸ifdef(A, 1)": "ifdef() takes a $argument",
-    "x = ‸[1, 2]": "a list in brackets",
     "f = externalFunction() implemented in (a='b') ‸f()": "written in Java",
     # Calls
     "x = matrix(0, rows=1, col=‸1)": "matrix() has no parameter 'col'; did you mean 'cols'?",
@@ -46,7 +45,7 @@ MISTAKES = {
     "x = ‸matrix(0, rows=1)": "matrix() needs a value for 'cols'",
     "x = ‸t(A, A)": "t() has 1 parameter, but is given 2 arguments",
     "x = ‸print(1)": "print() returns 0 values, not 1",
-    "x = nrow(‸1)": "nrow() expected a matrix, but got an int",
+    "x = nrow(‸1)": "nrow() expected a matrix or a list, but got an int",
     "f = function(int n) {} f(‸A)": "for 'n', f() expected an int, but got a 3 x 2 matrix",
     # Scalars
     'x = "a" ‸* 2': "cannot apply '*' to a string and an int",
@@ -89,7 +88,7 @@ MISTAKES = {
     "x = A‸[4, 1]": "a 3 x 2 matrix has no row 4",
     "x = as.scalar(A‸[1, 0])": "has no column 0; indexes start at 1",
     "x = A‸[3:2, ]": "rows 3:2 run backwards",
-    "x = 1; y = x‸[1]": "only a matrix can be indexed",
+    "x = 1; y = x‸[1]": "only a matrix or a list can be indexed",
     "A‸[1, 3] = 0": "has no column 3",
     "A‸[1, ] = 0": "cannot assign an int to 1 x 2 cells",
     "A‸[1, ] = c": "cannot assign a 3 x 1 matrix to 1 x 2 cells",

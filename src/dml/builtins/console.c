@@ -1,7 +1,9 @@
 /* What a script says to the person who runs it: printing, stopping and timing. */
 #include "dml/builtins/builtin.h"
+#include "dml/builtins/cells.h"
 #include "dml/support/clock.h"
 #include "dml/values/format.h"
+#include "dml/values/list.h"
 
 #include <errno.h>
 #include <math.h>
@@ -61,7 +63,7 @@ static ferry_status spell_matrix(const ferry_matrix *matrix, const layout *how, 
     ferry_status status =
         ferry_matrix_slice(matrix, (ferry_block){.rows = shown.rows, .cols = shown.cols}, &corner);
     if (status == FERRY_OK)
-        status = ferry_matrix_get_rows(corner, 0, shown.rows, cells);
+        status = dml_rows_get(corner, 0, shown.rows, cells);
     if (status == FERRY_OK)
         status = spell_cells(cells, shown, how, text);
     ferry_matrix_destroy(corner);
@@ -69,8 +71,25 @@ static ferry_status spell_matrix(const ferry_matrix *matrix, const layout *how, 
     return status;
 }
 
+static ferry_status spell(const dml_value *value, const layout *how, dml_text **text);
+
+/** The words and the brackets, balanced or not, are SystemDS's. */
+static ferry_status spell_list(const dml_list *list, const layout *how, dml_text **text)
+{
+    DML_TRY(dml_text_printf(text, "List containing:"));
+    for (size_t i = 0; i < list->count; i++) {
+        const dml_value *value = &list->entries[i].value;
+        DML_TRY(dml_text_printf(text, "%s%s", i == 0 ? "\n[" : ", ",
+                                value->kind == DML_MATRIX ? "\nMatrix:\n" : ""));
+        DML_TRY(spell(value, how, text));
+    }
+    return dml_text_printf(text, "]");
+}
+
 static ferry_status spell(const dml_value *value, const layout *how, dml_text **text)
 {
+    if (value->kind == DML_LIST)
+        return spell_list(value->list, how, text);
     return value->kind == DML_MATRIX ? spell_matrix(value->matrix, how, text)
                                      : dml_value_spell(value, text);
 }

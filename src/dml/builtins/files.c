@@ -1,5 +1,6 @@
 /* read() and write(). */
 #include "dml/builtins/builtin.h"
+#include "dml/values/list.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,8 +54,8 @@ static const dml_signature read_signature = {
         {"rows", DML_TYPE_INT, DML_OPTIONAL}, {"cols", DML_TYPE_INT, DML_OPTIONAL},
         {"header", DML_TYPE_BOOLEAN, DML_OPTIONAL}, {"sep", DML_TYPE_STRING, DML_OPTIONAL},
         {"fill", DML_TYPE_BOOLEAN, DML_OPTIONAL}, {"default", DML_TYPE_DOUBLE, DML_OPTIONAL},
-        {"naStrings", DML_TYPE_STRING, DML_OPTIONAL}, {"indSep", DML_TYPE_STRING, DML_OPTIONAL},
-        {"zeroBased", DML_TYPE_BOOLEAN, DML_OPTIONAL},
+        {"naStrings", DML_TYPE_STRING_OR_LIST, DML_OPTIONAL},
+        {"indSep", DML_TYPE_STRING, DML_OPTIONAL}, {"zeroBased", DML_TYPE_BOOLEAN, DML_OPTIONAL},
         /* Hints for SystemDS's optimiser, which change no result. */
         {"nnz", DML_TYPE_INT, DML_OPTIONAL}, {"rows_in_block", DML_TYPE_INT, DML_OPTIONAL},
         {"cols_in_block", DML_TYPE_INT, DML_OPTIONAL}),
@@ -96,8 +97,34 @@ static size_t known_size_at(const dml_call *call, size_t index)
     return size > 0 ? (size_t)size : 0;
 }
 
+static ferry_status join_words(const dml_list *words, dml_text **text)
+{
+    DML_TRY(dml_text_append(text, "", 0));
+    for (size_t i = 0; i < words->count; i++) {
+        const dml_value *word = &words->entries[i].value;
+        if (word->kind == DML_STRING && strchr(word->string->chars, ','))
+            return DML_MISTAKE("a word of naStrings cannot hold a comma, but one is \"%.60s\"",
+                               word->string->chars);
+        DML_TRY(dml_text_repeat(text, ',', i > 0));
+        DML_TRY(dml_value_spell(word, text));
+    }
+    return FERRY_OK;
+}
+
+/** Turns ["NA", "?"] into the "NA,?" that the readers take. */
+static ferry_status flatten_words(dml_value *words)
+{
+    if (words->kind != DML_LIST)
+        return FERRY_OK;
+    dml_value list = dml_value_take(words);
+    ferry_status status = join_words(list.list, dml_new_string(words));
+    dml_value_release(&list);
+    return status;
+}
+
 static ferry_status read_matrix(const dml_call *call, const char *path, dml_value *out)
 {
+    DML_TRY(flatten_words(&call->arguments[READ_NA_STRINGS]));
     reading r = {call->environment, path};
     ferry_file_options options = {
         .header = choice_at(call, READ_HEADER),
@@ -174,11 +201,12 @@ enum {
 
 static const dml_signature write_signature = {
     DML_PARAMETERS(
-        {"target", DML_TYPE_ANY, DML_REQUIRED}, {"file", DML_TYPE_STRING, DML_REQUIRED},
-        {"format", DML_TYPE_STRING, DML_OPTIONAL}, {"header", DML_TYPE_BOOLEAN, DML_OPTIONAL},
-        {"sep", DML_TYPE_STRING, DML_OPTIONAL}, {"sparse", DML_TYPE_BOOLEAN, DML_OPTIONAL},
-        {"indSep", DML_TYPE_STRING, DML_OPTIONAL}, {"zeroBased", DML_TYPE_BOOLEAN, DML_OPTIONAL},
-        {"variant", DML_TYPE_STRING, DML_OPTIONAL}, {"parts", DML_TYPE_INT, DML_OPTIONAL}),
+        {"target", DML_TYPE_SCALAR_OR_MATRIX, DML_REQUIRED},
+        {"file", DML_TYPE_STRING, DML_REQUIRED}, {"format", DML_TYPE_STRING, DML_OPTIONAL},
+        {"header", DML_TYPE_BOOLEAN, DML_OPTIONAL}, {"sep", DML_TYPE_STRING, DML_OPTIONAL},
+        {"sparse", DML_TYPE_BOOLEAN, DML_OPTIONAL}, {"indSep", DML_TYPE_STRING, DML_OPTIONAL},
+        {"zeroBased", DML_TYPE_BOOLEAN, DML_OPTIONAL}, {"variant", DML_TYPE_STRING, DML_OPTIONAL},
+        {"parts", DML_TYPE_INT, DML_OPTIONAL}),
 };
 
 static ferry_status write_scalar(dml_value *scalar, const char *path)

@@ -1,6 +1,6 @@
 /* Making matrices, measuring them, and joining them. */
-#include "dml/builtins/builtin.h"
 #include "dml/builtins/cells.h"
+#include "dml/builtins/lists.h"
 
 #include <ferry/sparse.h>
 
@@ -12,7 +12,9 @@ enum { COUNT_ROWS, COUNT_COLS, COUNT_CELLS };
 
 static ferry_status measure(const dml_call *call, dml_value *out)
 {
-    dml_shape shape = dml_shape_of(dml_matrix_at(call, 0));
+    const dml_value *target = &call->arguments[0];
+    dml_shape shape = target->kind == DML_LIST ? (dml_shape){target->list->count, 1}
+                                               : dml_shape_of(target->matrix);
     const size_t counts[] = {
         [COUNT_ROWS] = shape.rows,
         [COUNT_COLS] = shape.cols,
@@ -146,10 +148,10 @@ static ferry_status sequence(const dml_call *call, dml_value *out)
 enum { SIDE_BY_SIDE, ONE_BELOW_ANOTHER };
 
 /** Joins halves, so that a cell is copied log(count) times, not up to `count` times. */
-static ferry_status join_all(int way, const dml_value *parts, size_t count, ferry_matrix **out)
+static ferry_status join_all(int way, const dml_entry *parts, size_t count, ferry_matrix **out)
 {
     if (count == 1)
-        return ferry_matrix_clone(parts->matrix, out);
+        return ferry_matrix_clone(parts->value.matrix, out);
 
     size_t half = count / 2;
     ferry_matrix *first = NULL, *second = NULL;
@@ -164,28 +166,62 @@ static ferry_status join_all(int way, const dml_value *parts, size_t count, ferr
     return status;
 }
 
-static ferry_status join(const dml_call *call, dml_value *out)
+/** Adds `part` to `*parts`, or if it is a list all the matrices within it. */
+static ferry_status collect_parts(const char *callee, const dml_value *part, dml_list **parts)
 {
+    if (part->kind == DML_MATRIX)
+        return dml_list_append(parts, NULL, part);
+    if (part->kind != DML_LIST)
+        return DML_MISTAKE("%s() joins matrices, but the list holds %s", callee,
+                           dml_value_describe(part).text);
+    for (size_t i = 0; i < part->list->count; i++)
+        DML_TRY(collect_parts(callee, &part->list->entries[i].value, parts));
+    return FERRY_OK;
+}
+
+static ferry_status join_parts(const dml_call *call, dml_value *parts, ferry_matrix **out)
+{
+    const char *name = call->builtin->name;
+    DML_TRY(dml_list_create(call->argument_count, parts));
+    for (size_t i = 0; i < call->argument_count; i++) {
+        DML_TRY(dml_value_convert(&call->arguments[i], DML_TYPE_MATRIX_OR_LIST));
+        DML_TRY(collect_parts(name, &call->arguments[i], &parts->list));
+    }
+    const dml_entry *entries = parts->list->entries;
+    size_t count = parts->list->count;
+    if (count == 0)
+        return ferry_matrix_constant(call->environment->engine, call->environment->cell_type, 0, 0,
+                                     0, out);
+
     int way = call->builtin->variant;
     size_t (*edge)(const ferry_matrix *) =
         way == SIDE_BY_SIDE ? ferry_matrix_rows : ferry_matrix_cols;
-    for (size_t i = 1; i < call->argument_count; i++)
-        if (edge(dml_matrix_at(call, i)) != edge(dml_matrix_at(call, 0)))
-            return DML_MISTAKE("%s() needs equal numbers of %s, but got %s and %s",
-                               call->builtin->name, way == SIDE_BY_SIDE ? "rows" : "columns",
-                               dml_value_describe(&call->arguments[0]).text,
-                               dml_value_describe(&call->arguments[i]).text);
-    return join_all(way, call->arguments, call->argument_count, dml_new_matrix(out));
+    for (size_t i = 1; i < count; i++)
+        if (edge(entries[i].value.matrix) != edge(entries[0].value.matrix))
+            return DML_MISTAKE("%s() needs equal numbers of %s, but got %s and %s", name,
+                               way == SIDE_BY_SIDE ? "rows" : "columns",
+                               dml_value_describe(&entries[0].value).text,
+                               dml_value_describe(&entries[i].value).text);
+    return join_all(way, entries, count, out);
 }
 
-/** cbind() for matrices; scalars become lines of one string. */
+/** As in SystemDS, a list and one other argument make a longer list, not a matrix. */
+static ferry_status join(const dml_call *call, dml_value *out)
+{
+    if (call->argument_count == 2 && call->arguments[0].kind == DML_LIST)
+        return dml_append_to_list(call, out);
+    dml_value parts = {0};
+    ferry_status status = join_parts(call, &parts, dml_new_matrix(out));
+    dml_value_release(&parts);
+    return status;
+}
+
+/** cbind() for matrices and lists; scalars become lines of one string. */
 static ferry_status append(const dml_call *call, dml_value *out)
 {
     dml_value *first = &call->arguments[0], *second = &call->arguments[1];
-    if (first->kind == DML_MATRIX) {
-        DML_TRY(dml_value_convert(second, DML_TYPE_MATRIX));
+    if (dml_value_is(first, DML_TYPE_MATRIX_OR_LIST))
         return join(call, out);
-    }
     *out = dml_value_take(first);
     DML_TRY(dml_value_convert(out, DML_TYPE_STRING));
     DML_TRY(dml_text_append(&out->string, "\n", 1));
@@ -193,8 +229,9 @@ static ferry_status append(const dml_call *call, dml_value *out)
 }
 
 static const dml_signature takes_data_and_shape = {
-    DML_PARAMETERS({"data", DML_TYPE_ANY, DML_REQUIRED}, {"rows", DML_TYPE_INT, DML_REQUIRED},
-                   {"cols", DML_TYPE_INT, DML_REQUIRED}, {"byrow", DML_TYPE_BOOLEAN, DML_OPTIONAL}),
+    DML_PARAMETERS({"data", DML_TYPE_SCALAR_OR_MATRIX, DML_REQUIRED},
+                   {"rows", DML_TYPE_INT, DML_REQUIRED}, {"cols", DML_TYPE_INT, DML_REQUIRED},
+                   {"byrow", DML_TYPE_BOOLEAN, DML_OPTIONAL}),
     .result_count = 1,
 };
 
@@ -204,8 +241,13 @@ static const dml_signature takes_range = {
     .result_count = 1,
 };
 
-static const dml_signature takes_matrices = {
-    DML_PARAMETERS({"target", DML_TYPE_MATRIX, DML_REQUIRED}),
+static const dml_signature takes_matrix_or_list = {
+    DML_PARAMETERS({"target", DML_TYPE_MATRIX_OR_LIST, DML_REQUIRED}),
+    .result_count = 1,
+};
+
+static const dml_signature takes_parts = {
+    DML_PARAMETERS({"target", DML_TYPE_ANY, DML_REQUIRED}),
     .variadic = true,
     .result_count = 1,
 };
@@ -216,13 +258,13 @@ static const dml_signature takes_two_values = {
 };
 
 const dml_builtin dml_shape_builtins[] = {
-    {"nrow", &dml_takes_matrix, measure, COUNT_ROWS},
-    {"ncol", &dml_takes_matrix, measure, COUNT_COLS},
-    {"length", &dml_takes_matrix, measure, COUNT_CELLS},
+    {"nrow", &takes_matrix_or_list, measure, COUNT_ROWS},
+    {"ncol", &takes_matrix_or_list, measure, COUNT_COLS},
+    {"length", &takes_matrix_or_list, measure, COUNT_CELLS},
     {"matrix", &takes_data_and_shape, make_matrix, 0},
     {"seq", &takes_range, sequence, 0},
-    {"cbind", &takes_matrices, join, SIDE_BY_SIDE},
-    {"rbind", &takes_matrices, join, ONE_BELOW_ANOTHER},
+    {"cbind", &takes_parts, join, SIDE_BY_SIDE},
+    {"rbind", &takes_parts, join, ONE_BELOW_ANOTHER},
     {"append", &takes_two_values, append, SIDE_BY_SIDE},
     {0},
 };

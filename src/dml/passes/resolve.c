@@ -1,6 +1,6 @@
 #include "dml/passes/resolve.h"
 
-#include "dml/builtins/builtin.h"
+#include "dml/builtins/lists.h"
 #include "dml/passes/bind.h"
 
 #include <ctype.h>
@@ -152,6 +152,45 @@ static ferry_status resolve_callee(const resolver *self, dml_expr *call, const d
     return FERRY_OK;
 }
 
+/** Whether `call` has arguments, and a name for each. */
+static bool names_all_arguments(const dml_expr *call)
+{
+    for (size_t i = 0; i < call->operand_count; i++)
+        if (!call->operands[i]->label)
+            return false;
+    return call->operand_count > 0;
+}
+
+/** The names in list(a = x) are data. As in SystemDS, they count only if every entry has one. */
+static ferry_status bind_entries(dml_arena *arena, dml_expr *call)
+{
+    if (!names_all_arguments(call))
+        return FERRY_OK;
+    size_t count = call->operand_count;
+    dml_expr **operands = dml_arena_alloc(arena, 2 * count, sizeof(dml_expr *));
+    dml_expr *names = dml_arena_alloc(arena, count, sizeof *names);
+    if (!operands || !names)
+        return DML_OUT_OF_MEMORY();
+    dml_names seen = {0};
+    for (size_t i = 0; i < count; i++) {
+        dml_expr *entry = call->operands[i];
+        if (dml_names_find(&seen, entry->label))
+            return DML_MISTAKE("list() is given '%s' twice", entry->label);
+        DML_TRY(dml_names_add(&seen, arena, entry->label, entry));
+        names[i] = (dml_expr){.kind = DML_EXPR_LITERAL, .place = entry->place};
+        *dml_new_string(&names[i].literal) =
+            dml_text_in_arena(arena, entry->label, strlen(entry->label));
+        if (!names[i].literal.string)
+            return DML_OUT_OF_MEMORY();
+        operands[2 * i] = &names[i];
+        operands[2 * i + 1] = entry;
+    }
+    call->builtin = &dml_named_list;
+    call->operands = operands;
+    call->operand_count = 2 * count;
+    return FERRY_OK;
+}
+
 static ferry_status resolve_call(resolver *self, dml_expr *call, size_t results_wanted)
 {
     const dml_signature *signature;
@@ -160,6 +199,8 @@ static ferry_status resolve_call(resolver *self, dml_expr *call, size_t results_
     if (results_wanted > results)
         return DML_MISTAKE("%s() returns %zu value%s, not %zu", call->name, results,
                            dml_plural(results), results_wanted);
+    if (signature == dml_named_list.signature)
+        return bind_entries(&self->program->arena, call);
     return dml_bind_arguments(&self->program->arena, signature, call, &self->program->failure);
 }
 
@@ -179,7 +220,9 @@ static ferry_status resolve_node(resolver *self, dml_expr *expr, size_t results_
     case DML_EXPR_CALL:
         return resolve_call(self, expr, results_wanted);
     case DML_EXPR_VECTOR:
-        return DML_FAIL(FERRY_ERR_UNSUPPORTED, "none of Ferry's builtins takes a list in brackets");
+        expr->kind = DML_EXPR_BUILTIN;
+        expr->builtin = dml_builtin_find("list");
+        return FERRY_OK;
     default:
         return FERRY_OK;
     }

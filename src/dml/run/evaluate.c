@@ -44,6 +44,12 @@ static ferry_status evaluate_last_use(dml_machine *machine, const dml_expr *expr
     return FERRY_OK;
 }
 
+static ferry_status evaluate_exists(dml_machine *machine, const dml_expr *expr, dml_value *out)
+{
+    *out = dml_boolean(machine->variables[expr->operands[0]->slot].kind != DML_UNSET);
+    return FERRY_OK;
+}
+
 static ferry_status evaluate_refusal(dml_machine *machine, const dml_expr *expr, dml_value *out)
 {
     (void)machine;
@@ -73,7 +79,7 @@ static ferry_status push_as(dml_machine *machine, const dml_expr *expr, dml_type
     return dml_machine_blame(machine, expr, dml_value_convert(*out, type));
 }
 
-/** For a condition or a bound: an int or a boolean. */
+/** For a condition or the bound of a loop: an int or a boolean. */
 static ferry_status evaluate_integer(dml_machine *machine, const dml_expr *expr, dml_type type,
                                      int64_t *out)
 {
@@ -126,23 +132,29 @@ static ferry_status evaluate_binary(dml_machine *machine, const dml_expr *expr, 
     return apply_and_release(machine, expr->binary, &left, &right, out);
 }
 
-static ferry_status evaluate_bounds(dml_machine *machine, const dml_expr *index,
-                                    dml_value bounds[DML_BOUND_COUNT])
+/** Pushes DML_BOUND_COUNT values: ints, or for a list names too. */
+static ferry_status push_bounds(dml_machine *machine, const dml_expr *index,
+                                const dml_value *subject, dml_value **out)
 {
+    DML_TRY(dml_machine_push(machine, DML_BOUND_COUNT, out));
     for (size_t i = 0; i < DML_BOUND_COUNT; i++) {
         const dml_expr *bound = index->operands[1 + i];
-        bounds[i] = (dml_value){.kind = bound ? DML_INT : DML_UNSET};
-        if (bound)
-            DML_TRY(evaluate_integer(machine, bound, DML_TYPE_INT, &bounds[i].integer));
+        if (!bound)
+            continue;
+        dml_value *value = *out + i;
+        DML_TRY(evaluate(machine, bound, value));
+        bool is_name = value->kind == DML_STRING && subject->kind == DML_LIST && i <= DML_LAST_ROW;
+        if (value->kind != DML_INT && !is_name)
+            DML_TRY(dml_machine_blame(machine, bound, dml_value_convert(value, DML_TYPE_INT)));
     }
     return FERRY_OK;
 }
 
 static ferry_status evaluate_index(dml_machine *machine, const dml_expr *index, dml_value *out)
 {
-    dml_value *subject, bounds[DML_BOUND_COUNT];
+    dml_value *subject, *bounds;
     DML_TRY(push_as(machine, index->operands[0], DML_TYPE_ANY, &subject));
-    DML_TRY(evaluate_bounds(machine, index, bounds));
+    DML_TRY(push_bounds(machine, index, subject, &bounds));
     int64_t begun = dml_profile_begin(machine->environment);
     DML_TRY(dml_index_read(subject, bounds, out));
     dml_machine_pop(machine, subject);
@@ -255,7 +267,7 @@ static inline ferry_status evaluate(dml_machine *machine, const dml_expr *expr, 
         [DML_EXPR_LAST_USE] = evaluate_last_use, [DML_EXPR_UNARY] = evaluate_unary,
         [DML_EXPR_BINARY] = evaluate_binary,     [DML_EXPR_INDEX] = evaluate_index,
         [DML_EXPR_BUILTIN] = evaluate_builtin,   [DML_EXPR_FUNCTION] = evaluate_function,
-        [DML_EXPR_REFUSAL] = evaluate_refusal,
+        [DML_EXPR_EXISTS] = evaluate_exists,     [DML_EXPR_REFUSAL] = evaluate_refusal,
     };
     /* Most operands are plain numbers, which are worth taking without a call. */
     bool is_variable = expr->kind == DML_EXPR_VARIABLE || expr->kind == DML_EXPR_LAST_USE;
@@ -289,11 +301,12 @@ static void set_variable(dml_machine *machine, const dml_expr *variable, dml_val
 static ferry_status set_cells(dml_machine *machine, const dml_expr *index, const dml_value *cells)
 {
     const dml_expr *variable = index->operands[0];
-    dml_value *subject, bounds[DML_BOUND_COUNT];
+    dml_value *subject, *bounds;
     DML_TRY(dml_machine_blame(machine, variable, find_variable(machine, variable, &subject)));
-    DML_TRY(evaluate_bounds(machine, index, bounds));
+    DML_TRY(push_bounds(machine, index, subject, &bounds));
     int64_t begun = dml_profile_begin(machine->environment);
     DML_TRY(dml_index_write(machine->environment->engine, subject, bounds, cells));
+    dml_machine_pop(machine, bounds);
     return dml_profile_end(machine->environment, "X[...]=", begun);
 }
 

@@ -25,11 +25,12 @@ typedef enum {
     /* Only before resolving */
     DML_EXPR_ARGUMENT, /**< $name. */
     DML_EXPR_CALL,     /**< Arguments as they were written. %*% is a call too. */
-    DML_EXPR_VECTOR,   /**< [a, b, ...]. */
+    DML_EXPR_VECTOR,   /**< [a, b, ...], which is list(a, b, ...). */
 
     /* Only after it */
     DML_EXPR_BUILTIN,  /**< Arguments in the order of the parameters. */
     DML_EXPR_FUNCTION, /**< Likewise, for one of the script's own functions. */
+    DML_EXPR_EXISTS,   /**< Whether its operand, a variable, has been given a value. */
     DML_EXPR_LAST_USE, /**< A variable that is about to be overwritten, so need not be copied. */
     DML_EXPR_REFUSAL,  /**< What could not be resolved. It is an error to reach it. */
 } dml_expr_kind;

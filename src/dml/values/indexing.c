@@ -1,5 +1,7 @@
 #include "dml/values/indexing.h"
 
+#include "dml/values/list.h"
+
 #include <ferry/sparse.h>
 
 #include <inttypes.h>
@@ -24,11 +26,28 @@ static ferry_status locate_range(const dml_value *subject, const char *noun, siz
     return FERRY_OK;
 }
 
+static ferry_status locate_entries(const dml_value *subject, const dml_value *bounds,
+                                   ferry_block *out)
+{
+    dml_value range[] = {bounds[DML_FIRST_ROW], bounds[DML_LAST_ROW]};
+    for (size_t i = 0; i < sizeof range / sizeof *range; i++) {
+        if (range[i].kind != DML_STRING)
+            continue;
+        size_t position;
+        DML_TRY(dml_list_find(subject->list, range[i].string->chars, &position));
+        range[i] = dml_int((int64_t)position + 1);
+    }
+    DML_TRY(locate_range(subject, "position", subject->list->count, range, &out->row, &out->rows));
+    return locate_range(subject, "column", 1, &bounds[DML_FIRST_COL], &out->col, &out->cols);
+}
+
 ferry_status dml_index_locate(const dml_value *subject, const dml_value *bounds, ferry_block *out)
 {
     *out = (ferry_block){0};
+    if (subject->kind == DML_LIST)
+        return locate_entries(subject, bounds, out);
     if (subject->kind != DML_MATRIX)
-        return DML_MISTAKE("only a matrix can be indexed, but this is %s",
+        return DML_MISTAKE("only a matrix or a list can be indexed, but this is %s",
                            dml_value_describe(subject).text);
     dml_shape shape = dml_shape_of(subject->matrix);
     DML_TRY(
@@ -41,6 +60,8 @@ ferry_status dml_index_read(const dml_value *subject, const dml_value *bounds, d
 {
     ferry_block block;
     DML_TRY(dml_index_locate(subject, bounds, &block));
+    if (subject->kind == DML_LIST)
+        return dml_list_slice(subject->list, block.row, block.rows, out);
     return ferry_matrix_slice(subject->matrix, block, dml_new_matrix(out));
 }
 
@@ -57,13 +78,30 @@ static ferry_status write_cell(ferry_engine *engine, ferry_matrix *matrix, ferry
     return status;
 }
 
+/** The entries of a list take the places of as many; anything else takes the place of one. */
+static ferry_status write_entries(dml_list **list, ferry_block block, const dml_value *source)
+{
+    if (block.rows != (source->kind == DML_LIST ? source->list->count : 1))
+        return DML_MISTAKE("cannot assign %s to %zu position%s of a list",
+                           dml_value_describe(source).text, block.rows, dml_plural(block.rows));
+    if (source->kind != DML_LIST)
+        return dml_list_replace(list, block.row, NULL, source);
+    for (size_t i = 0; i < block.rows; i++) {
+        const dml_entry *entry = &source->list->entries[i];
+        DML_TRY(dml_list_replace(list, block.row + i, entry->name, &entry->value));
+    }
+    return FERRY_OK;
+}
+
 ferry_status dml_index_write(ferry_engine *engine, dml_value *subject, const dml_value *bounds,
                              const dml_value *cells)
 {
     ferry_block block;
     DML_TRY(dml_index_locate(subject, bounds, &block));
-    dml_shape selected = {block.rows, block.cols};
+    if (subject->kind == DML_LIST)
+        return write_entries(&subject->list, block, cells);
 
+    dml_shape selected = {block.rows, block.cols};
     if (cells->kind == DML_MATRIX && dml_shape_equals(dml_shape_of(cells->matrix), selected))
         return ferry_matrix_assign(subject->matrix, block.row, block.col, cells->matrix);
     if (dml_is_number(cells) && dml_shape_equals(selected, (dml_shape){1, 1}))

@@ -57,8 +57,8 @@ ferry_status dml_apply_unary(ferry_unary_op op, const dml_value *a, dml_value *o
 {
     if (a->kind == DML_MATRIX)
         return ferry_matrix_unary(op, a->matrix, dml_new_matrix(out));
-    if (a->kind == DML_STRING)
-        return DML_MISTAKE("expected a number or a matrix, but got a string");
+    if (!dml_is_number(a))
+        return DML_MISTAKE("expected a number or a matrix, but got %s", dml_value_describe(a).text);
 
     double result = ferry_unary_apply(op, dml_number(a));
     if (a->kind == DML_INT && (op == FERRY_OP_NEGATE || op == FERRY_OP_ABS))
@@ -151,6 +151,10 @@ ferry_status dml_apply_binary(ferry_binary_op op, dml_value *a, const dml_value 
         if (operators[op].typing == COMPARES && a->kind != DML_MATRIX && b->kind != DML_MATRIX)
             return compare_as_strings(op, a, b, out);
         return refuse_operands(op, a, b);
+    }
+    if (a->kind == DML_LIST || b->kind == DML_LIST) {
+        refuse_operands(op, a, b);
+        return DML_MISTAKE("%s; use as.scalar() or as.matrix() on an entry", ferry_error_message());
     }
     if (dml_is_number(a))
         return ferry_matrix_scalar_left(op, dml_number(a), b->matrix, dml_new_matrix(out));

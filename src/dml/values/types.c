@@ -1,5 +1,7 @@
 #include "dml/values/types.h"
 
+#include "dml/values/list.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -61,6 +63,14 @@ static const char *describe_type(dml_type type)
         return "a string";
     case DML_TYPE_MATRIX:
         return "a matrix";
+    case DML_TYPE_LIST:
+        return "a list";
+    case DML_TYPE_MATRIX_OR_LIST:
+        return "a matrix or a list";
+    case DML_TYPE_STRING_OR_LIST:
+        return "a string or a list";
+    case DML_TYPE_SCALAR_OR_MATRIX:
+        return "a scalar or a matrix";
     case DML_TYPE_NUMERIC:
         return "a number or a matrix";
     case DML_TYPE_ANY:
@@ -82,18 +92,27 @@ static ferry_status parse_string(dml_value *value, dml_type type)
     return FERRY_OK;
 }
 
+/** X[i, j] and L[i] look as if they gave what they select, and do not. */
+static const char *advise_unwrapping(const dml_value *value, dml_type type)
+{
+    if (value->kind == DML_LIST && value->list->count == 1)
+        return value->list->entries[0].value.kind == DML_MATRIX ? "; use as.matrix()"
+                                                                : "; use as.scalar()";
+    bool is_cell = value->kind == DML_MATRIX &&
+                   dml_shape_equals(dml_shape_of(value->matrix), (dml_shape){1, 1});
+    return is_cell && type != DML_TYPE_LIST ? "; use as.scalar()" : "";
+}
+
 ferry_status dml_value_convert(dml_value *value, dml_type type)
 {
     if (dml_value_is(value, type))
         return FERRY_OK;
-    if (value->kind == DML_MATRIX || type == DML_TYPE_MATRIX || type == DML_TYPE_NUMERIC) {
-        bool is_cell = value->kind == DML_MATRIX &&
-                       dml_shape_equals(dml_shape_of(value->matrix), (dml_shape){1, 1});
+    if (dml_value_is(value, DML_TYPE_MATRIX_OR_LIST) || (type & DML_TYPE_MATRIX) ||
+        type == DML_TYPE_LIST)
         return DML_MISTAKE("expected %s, but got %s%s", describe_type(type),
-                           dml_value_describe(value).text, is_cell ? "; use as.scalar()" : "");
-    }
+                           dml_value_describe(value).text, advise_unwrapping(value, type));
 
-    if (type == DML_TYPE_STRING) {
+    if (type & DML_TYPE_STRING) {
         dml_value number = *value;
         return dml_value_spell(&number, dml_new_string(value));
     }

@@ -4,15 +4,19 @@
 
 #include "dml/values/value.h"
 
-/** A set of kinds. Where it is one kind of scalar, other scalars are converted to it. */
+/** A set of kinds. Where it has just one kind of scalar, other scalars are converted to it. */
 typedef enum {
     DML_TYPE_BOOLEAN = 1 << DML_BOOLEAN,
     DML_TYPE_INT = 1 << DML_INT,
     DML_TYPE_DOUBLE = 1 << DML_DOUBLE,
     DML_TYPE_STRING = 1 << DML_STRING,
     DML_TYPE_MATRIX = 1 << DML_MATRIX,
+    DML_TYPE_LIST = 1 << DML_LIST,
     DML_TYPE_NUMERIC = DML_TYPE_BOOLEAN | DML_TYPE_INT | DML_TYPE_DOUBLE | DML_TYPE_MATRIX,
-    DML_TYPE_ANY = DML_TYPE_NUMERIC | DML_TYPE_STRING,
+    DML_TYPE_MATRIX_OR_LIST = DML_TYPE_MATRIX | DML_TYPE_LIST,
+    DML_TYPE_STRING_OR_LIST = DML_TYPE_STRING | DML_TYPE_LIST,
+    DML_TYPE_SCALAR_OR_MATRIX = DML_TYPE_NUMERIC | DML_TYPE_STRING,
+    DML_TYPE_ANY = DML_TYPE_SCALAR_OR_MATRIX | DML_TYPE_LIST,
 } dml_type;
 
 typedef enum { DML_REQUIRED, DML_OPTIONAL } dml_presence;

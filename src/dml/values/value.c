@@ -1,8 +1,20 @@
 #include "dml/values/value.h"
 
+#include "dml/values/list.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+
+void dml_value_unshare(dml_value value)
+{
+    if (value.kind == DML_STRING)
+        dml_text_release(value.string);
+    else if (value.kind == DML_MATRIX)
+        ferry_matrix_destroy(value.matrix);
+    else
+        dml_list_release(value.list);
+}
 
 ferry_status dml_value_spell(const dml_value *scalar, dml_text **text)
 {
@@ -33,12 +45,15 @@ dml_phrase dml_value_describe(const dml_value *value)
         [DML_UNSET] = {"nothing"},   [DML_BOOLEAN] = {"a boolean"}, [DML_INT] = {"an int"},
         [DML_DOUBLE] = {"a double"}, [DML_STRING] = {"a string"},
     };
-    if (value->kind != DML_MATRIX)
-        return scalars[value->kind];
-
     dml_phrase phrase;
-    dml_shape shape = dml_shape_of(value->matrix);
-    snprintf(phrase.text, sizeof phrase.text, "a %zu x %zu matrix", shape.rows, shape.cols);
+    if (value->kind == DML_MATRIX)
+        snprintf(phrase.text, sizeof phrase.text, "a %zu x %zu matrix",
+                 ferry_matrix_rows(value->matrix), ferry_matrix_cols(value->matrix));
+    else if (value->kind == DML_LIST)
+        snprintf(phrase.text, sizeof phrase.text, "a list of %zu %s", value->list->count,
+                 value->list->count == 1 ? "entry" : "entries");
+    else
+        phrase = scalars[value->kind];
     return phrase;
 }
 

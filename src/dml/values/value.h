@@ -1,7 +1,7 @@
 /**
  * The values that scripts compute with.
  *
- * A value owns its string or matrix. A function with an `out` value expects it unset, and the
+ * A value owns its string, matrix or list. A function with an `out` value expects it unset, and the
  * caller releases it whether or not the function succeeded.
  */
 #ifndef DML_VALUES_VALUE_H
@@ -19,7 +19,13 @@ typedef enum {
     DML_DOUBLE,
     DML_STRING,
     DML_MATRIX,
+    DML_LIST,
 } dml_kind;
+
+/* The rest of lists is in list.h. */
+typedef struct dml_list dml_list;
+void dml_list_share(dml_list *list);
+void dml_list_release(dml_list *list);
 
 /** Zero is unset. */
 typedef struct {
@@ -29,6 +35,7 @@ typedef struct {
         double real;
         dml_text *string;
         ferry_matrix *matrix;
+        dml_list *list;
     };
 } dml_value;
 
@@ -73,13 +80,20 @@ static inline double dml_number(const dml_value *value)
     return value->kind == DML_DOUBLE ? value->real : (double)value->integer;
 }
 
+/** A string, a matrix or a list: what has memory of its own. */
+static inline bool dml_is_shared(const dml_value *value)
+{
+    return value->kind >= DML_STRING;
+}
+
+/** Gives up the share that such a value has. */
+void dml_value_unshare(dml_value value);
+
 /** Leaves `*value` unset. */
 static inline void dml_value_release(dml_value *value)
 {
-    if (value->kind == DML_STRING)
-        dml_text_release(value->string);
-    else if (value->kind == DML_MATRIX)
-        ferry_matrix_destroy(value->matrix);
+    if (dml_is_shared(value))
+        dml_value_unshare(*value);
     value->kind = DML_UNSET;
 }
 
@@ -100,13 +114,15 @@ static inline dml_value dml_value_take(dml_value *value)
     return taken;
 }
 
-/** Shares the characters or cells until one side changes them. */
+/** Shares the characters, cells or entries until one side changes them. */
 static inline ferry_status dml_value_copy(const dml_value *value, dml_value *out)
 {
     if (value->kind == DML_MATRIX)
         return ferry_matrix_clone(value->matrix, dml_new_matrix(out));
     if (value->kind == DML_STRING)
         value->string->owners++;
+    else if (value->kind == DML_LIST)
+        dml_list_share(value->list);
     *out = dml_value_load(value);
     return FERRY_OK;
 }
@@ -119,7 +135,7 @@ typedef struct {
     char text[64];
 } dml_phrase;
 
-/** "a double", "a 3 x 2 matrix". */
+/** "a double", "a 3 x 2 matrix", "a list of 4 entries". */
 dml_phrase dml_value_describe(const dml_value *value);
 
 typedef struct {
