@@ -17,14 +17,20 @@ unpack_systemml() {
         mv "$scratch/jar/scripts" .deps/systemml/
 }
 
-# Apache SystemML's own scripts, which the tests run unchanged. Without them those tests skip.
-fetch_apache_scripts() {
+fetch_systemml() {
     [[ -d .deps/systemml/scripts ]] && return
     echo "Downloading Apache SystemML $systemml_version, for its scripts"
-    local scratch
+    local scratch status=0
     scratch=$(mktemp -d)
-    unpack_systemml "$scratch" || echo "That failed, so the tests that need them will skip." >&2
+    unpack_systemml "$scratch" || status=$?
     rm -rf "$scratch"
+    return $status
+}
+
+# Apache's own scripts, which the tests run unchanged, and SystemDS itself.
+fetch_apache_scripts() {
+    fetch_systemml &&
+        "$python" scripts/ferry-fetch-scripts --with-jar .deps/systemds/scripts | sed '/already\|^Give/d'
 }
 
 fetch_python_linters() {

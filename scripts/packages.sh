@@ -8,6 +8,8 @@ device_packages=(ocl-icd-libopencl1 pocl-opencl-icd)
 test_packages=(g++ libcmocka-dev ocl-icd-opencl-dev dataset-fashion-mnist python3-numpy
     python3-scipy python3-sklearn
     python3-pytest python3-pip locales libclblast-dev gfortran git groff-base oclgrind)
+conformance_packages=(default-jre-headless dataset-fashion-mnist python3-numpy python3-sklearn
+    python3-pytest python3-pip)
 deb_packages=(dpkg-dev file)
 bench_packages=(python3-pandas python3-scipy libclblast-dev ocl-icd-opencl-dev g++ libviennacl-dev)
 fuzz_packages=(clang libclang-rt-dev g++ libcmocka-dev ocl-icd-opencl-dev)

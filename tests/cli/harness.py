@@ -12,6 +12,17 @@ from numpy.typing import ArrayLike, NDArray
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 COMMAND = Path(os.environ.get("FERRY", CHECKOUT / "build/ferry")).resolve()
+DATA = Path(os.environ.get("FERRY_TEST_DATA", CHECKOUT / "../shared/data"))
+SYSTEMML_SCRIPTS = Path(
+    os.environ.get("FERRY_APACHE_SCRIPTS", CHECKOUT / ".deps/systemml/scripts")
+).resolve()
+SYSTEMDS_SCRIPTS = (CHECKOUT / ".deps/systemds/scripts").resolve()
+SYSTEMDS_JAR = Path(
+    os.environ.get("FERRY_SYSTEMDS_JAR", SYSTEMDS_SCRIPTS / "SystemDS.jar")
+).resolve()
+
+# The user's devices and scripts must not change what a test sees.
+HIDDEN = ("FERRY_DEVICE", "FERRY_SCRIPTS", "SYSTEMDS_ROOT")
 
 Matrix = NDArray[np.float64]
 Word = str | Path
@@ -26,9 +37,8 @@ class Ferry:
         self, *words: Word, env: dict[str, str] | None = None, **options: Any
     ) -> subprocess.CompletedProcess[str]:
         """Runs the command, which may fail."""
-        inherited = {
-            k: v for k, v in os.environ.items() if not k.startswith("FERRY_DEVICE")
-        }
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(HIDDEN)}
+        inherited["XDG_DATA_HOME"] = str(self.folder / ".local/share")
         options.setdefault("stdout", subprocess.PIPE)
         return subprocess.run(
             [COMMAND, *self.flags, *words],

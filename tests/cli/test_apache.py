@@ -1,19 +1,11 @@
 """Apache SystemML 1.2's scripts, unchanged."""
 
-import os
-from pathlib import Path
-
 import numpy as np
 import pytest
-from harness import CHECKOUT, Ferry, Matrix
+from harness import DATA, Ferry, Matrix
+from harness import SYSTEMML_SCRIPTS as SCRIPTS
 
-SCRIPTS = Path(
-    os.environ.get("FERRY_APACHE_SCRIPTS", CHECKOUT / ".deps/systemml/scripts")
-).resolve()
-WINE = Path(
-    os.environ.get("FERRY_TEST_DATA", CHECKOUT / "../shared/data"),
-    "winequality-white.csv",
-)
+WINE = DATA / "winequality-white.csv"
 
 pytestmark = pytest.mark.skipif(
     not SCRIPTS.is_dir(),

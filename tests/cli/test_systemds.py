@@ -1,23 +1,22 @@
-"""Files pass between Ferry and SystemDS 3.4 itself, if FERRY_SYSTEMDS_JAR names its jar."""
+"""Files pass between Ferry and SystemDS 3.4 itself."""
 
-import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import Ferry, Matrix
+from harness import SYSTEMDS_JAR, Ferry, Matrix
 
 FORMATS = ["binary", "csv", "text", "mm", "libsvm"]
 
 
 def run_systemds(folder: Path, script: str) -> None:
-    jar = Path(os.environ["FERRY_SYSTEMDS_JAR"]).resolve()
     (folder / "theirs.dml").write_text(script)
     done = subprocess.run(
-        ["java", "--add-modules", "jdk.incubator.vector"]
-        + ["-cp", f"{jar}:{jar.parent}/lib/*", "org.apache.sysds.api.DMLScript"]
-        + ["-exec", "singlenode", "-f", "theirs.dml"],
+        ["java", "-XX:TieredStopAtLevel=1", "--add-modules", "jdk.incubator.vector"]
+        + ["-cp", f"{SYSTEMDS_JAR}:{SYSTEMDS_JAR.parent}/lib/*"]
+        + ["org.apache.sysds.api.DMLScript", "-exec", "singlenode", "-f", "theirs.dml"],
         cwd=folder,
         capture_output=True,
         text=True,
@@ -39,9 +38,10 @@ def matrices() -> dict[str, Matrix]:
     return {"blocks": blocks, "small": small, "zeros": np.zeros((3, 2))}
 
 
+@pytest.mark.large
 @pytest.mark.skipif(
-    "FERRY_SYSTEMDS_JAR" not in os.environ,
-    reason="FERRY_SYSTEMDS_JAR does not name SystemDS.jar, with its lib folder beside it",
+    not (SYSTEMDS_JAR.is_file() and shutil.which("java")),
+    reason=f"it needs Java and {SYSTEMDS_JAR}; ./dev conformance gets both",
 )
 def test_every_format_goes_there_and_back(ferry: Ferry) -> None:
     """SystemDS turns each of our files into the next format, so that no fault can cancel out."""
