@@ -11,7 +11,6 @@ static const dml_place nowhere = {0};
 
 typedef struct {
     dml_program *program;
-    FILE *errors;
     ferry_status status;
 } loading;
 
@@ -26,7 +25,7 @@ static void load(void *user)
     loading *job = user;
     job->status = dml_load(job->program);
     if (job->status != FERRY_OK)
-        dml_place_print_error(job->program->failure, job->errors);
+        dml_place_print_error(job->program->failure, job->program->errors);
 }
 
 static void run(void *user)
@@ -37,9 +36,9 @@ static void run(void *user)
 
 ferry_status dml_program_load(const dml_script *script, FILE *errors, dml_program **out)
 {
-    loading job = {.program = calloc(1, sizeof(dml_program)), .errors = errors};
+    loading job = {.program = calloc(1, sizeof(dml_program))};
     if (job.program)
-        job.program->script = *script;
+        *job.program = (dml_program){.script = *script, .errors = errors};
     ferry_status status = job.program ? dml_call_on_deep_stack(load, &job) : DML_OUT_OF_MEMORY();
     if (status != FERRY_OK)
         dml_place_print_error(nowhere, errors);

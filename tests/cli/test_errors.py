@@ -32,7 +32,7 @@ MISTAKES = {
     "f = function() { print(‸A) } f()": "there is no variable 'A'",
     "f = function() return (int ‸n) {} x = f()": "'n' has not been given a value",
     "x = ‸rowsums(A)": "did you mean 'rowSums'?",
-    "if (TRUE) [w, V] = ‸eigen(A)": "Ferry does not support the builtin eigen()",
+    "if (TRUE) [a, b] = ‸fft(A)": "Ferry does not support the builtin fft()",
     "x = ‸nn::f()": "no file is sourced as 'nn'",
     '‸source("none.dml") as nn': "cannot find none.dml",
     "x = ‸$tol": "give it with -nvargs tol=VALUE",

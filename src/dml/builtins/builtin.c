@@ -12,18 +12,6 @@ static const dml_builtin *const topics[] = {
     dml_neural_builtins,
 };
 
-/* Known by name, so that a script that uses one is not told that it has made a typing error. */
-static const char unsupported[] =
-    " Rand aggregate as.frame as.list avg_pool avg_pool_backward batch_norm2d"
-    " batch_norm2d_backward bias_add bias_multiply bitwAnd bitwOr bitwShiftL bitwShiftR bitwXor"
-    " cdf cholesky colProds contains conv2d conv2d_backward_data conv2d_backward_filter"
-    " countDistinct cov cummax cummin cumprod cumsum cumsumprod det eigen eval exists frame icdf"
-    " interQuantile interQuartileMean inv is.infinite list lower.tri lstm lstm_backward lu map"
-    " max_pool max_pool_backward median moment order paramserv pchisq pexp pf pnorm prod pt qchisq"
-    " qexp qf qnorm qr qt quantile rand remove removeEmpty replace rev rowProds rowcumsum sample"
-    " sqrtMatrixJava svd transformapply transformdecode transformencode unique"
-    " upper.tri ";
-
 const dml_builtin *dml_builtin_find(const char *name)
 {
     for (size_t i = 0; i < sizeof topics / sizeof(const dml_builtin *); i++)
@@ -38,14 +26,6 @@ void dml_builtin_offer_names(dml_suggestion *suggestion)
     for (size_t i = 0; i < sizeof topics / sizeof(const dml_builtin *); i++)
         for (const dml_builtin *builtin = topics[i]; builtin->name; builtin++)
             dml_suggestion_offer(suggestion, builtin->name);
-}
-
-bool dml_builtin_is_unsupported(const char *name)
-{
-    for (const char *found = unsupported; (found = strstr(found + 1, name));)
-        if (found[-1] == ' ' && found[strlen(name)] == ' ')
-            return true;
-    return false;
 }
 
 const dml_signature dml_takes_value = {

@@ -30,9 +30,6 @@ const dml_builtin *dml_builtin_find(const char *name);
 
 void dml_builtin_offer_names(dml_suggestion *suggestion);
 
-/** Whether SystemDS has a native builtin of this name, and Ferry does not. */
-bool dml_builtin_is_unsupported(const char *name);
-
 /* The topics. Each table ends with a row that has no name. */
 
 extern const dml_builtin dml_aggregate_builtins[], dml_algebra_builtins[], dml_cellwise_builtins[],

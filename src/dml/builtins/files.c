@@ -29,6 +29,12 @@ static ferry_status format_at(const dml_call *call, size_t index, ferry_format *
     return name ? ferry_format_parse(name, out) : FERRY_OK;
 }
 
+static ferry_status check_format(const dml_value *name)
+{
+    ferry_format format;
+    return name->kind == DML_STRING ? ferry_format_parse(name->string->chars, &format) : FERRY_OK;
+}
+
 /* Reading */
 
 enum {
@@ -47,6 +53,20 @@ enum {
     READ_ZERO_BASED,
 };
 
+static ferry_status check_data_type(const char *name)
+{
+    if (strcasecmp(name, "matrix") == 0 || strcasecmp(name, "scalar") == 0)
+        return FERRY_OK;
+    return DML_FAIL(FERRY_ERR_UNSUPPORTED, "Ferry reads a matrix or a scalar, but not a %s", name);
+}
+
+static ferry_status check_read_setting(size_t parameter, const dml_value *literal)
+{
+    if (parameter == READ_DATA_TYPE && literal->kind == DML_STRING)
+        return check_data_type(literal->string->chars);
+    return parameter == READ_FORMAT ? check_format(literal) : FERRY_OK;
+}
+
 static const dml_signature read_signature = {
     DML_PARAMETERS(
         {"file", DML_TYPE_STRING, DML_REQUIRED}, {"format", DML_TYPE_STRING, DML_OPTIONAL},
@@ -60,6 +80,7 @@ static const dml_signature read_signature = {
         {"nnz", DML_TYPE_INT, DML_OPTIONAL}, {"rows_in_block", DML_TYPE_INT, DML_OPTIONAL},
         {"cols_in_block", DML_TYPE_INT, DML_OPTIONAL}),
     .result_count = 1,
+    .check_literal = check_read_setting,
 };
 
 typedef struct {
@@ -174,11 +195,9 @@ static ferry_status read_file(const dml_call *call, dml_value *out)
 
     const char *data_type =
         dml_string_or(call, READ_DATA_TYPE, kind == FERRY_SCALAR_NONE ? "matrix" : "scalar");
+    DML_TRY(check_data_type(data_type));
     if (strcasecmp(data_type, "matrix") == 0)
         return read_matrix(call, path, out);
-    if (strcasecmp(data_type, "scalar") != 0)
-        return DML_FAIL(FERRY_ERR_UNSUPPORTED, "Ferry reads a matrix or a scalar, but not a %s",
-                        data_type);
     if (kind == FERRY_SCALAR_NONE || dml_given(call, READ_VALUE_TYPE))
         DML_TRY(parse_value_type(dml_string_or(call, READ_VALUE_TYPE, "double"), &kind));
     return read_scalar(path, kind, out);
@@ -199,6 +218,11 @@ enum {
     WRITE_PARTS,
 };
 
+static ferry_status check_write_setting(size_t parameter, const dml_value *literal)
+{
+    return parameter == WRITE_FORMAT ? check_format(literal) : FERRY_OK;
+}
+
 static const dml_signature write_signature = {
     DML_PARAMETERS(
         {"target", DML_TYPE_SCALAR_OR_MATRIX, DML_REQUIRED},
@@ -207,6 +231,7 @@ static const dml_signature write_signature = {
         {"sparse", DML_TYPE_BOOLEAN, DML_OPTIONAL}, {"indSep", DML_TYPE_STRING, DML_OPTIONAL},
         {"zeroBased", DML_TYPE_BOOLEAN, DML_OPTIONAL}, {"variant", DML_TYPE_STRING, DML_OPTIONAL},
         {"parts", DML_TYPE_INT, DML_OPTIONAL}),
+    .check_literal = check_write_setting,
 };
 
 static ferry_status write_scalar(dml_value *scalar, const char *path)

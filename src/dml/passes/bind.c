@@ -1,5 +1,7 @@
 #include "dml/passes/bind.h"
 
+#include "dml/builtins/lists.h"
+
 #include <string.h>
 
 static ferry_status bind_by_name(const dml_signature *signature, const char *callee,
@@ -56,5 +58,44 @@ ferry_status dml_bind_arguments(dml_arena *arena, const dml_signature *signature
 
     call->operands = bound;
     call->operand_count = count;
+    return FERRY_OK;
+}
+
+/** Whether `call` has arguments, and a name for each. */
+static bool names_all_arguments(const dml_expr *call)
+{
+    for (size_t i = 0; i < call->operand_count; i++)
+        if (!call->operands[i]->label)
+            return false;
+    return call->operand_count > 0;
+}
+
+ferry_status dml_bind_entries(dml_arena *arena, dml_expr *call, dml_place *blame)
+{
+    if (!names_all_arguments(call))
+        return FERRY_OK;
+    size_t count = call->operand_count;
+    dml_expr **operands = dml_arena_alloc(arena, 2 * count, sizeof(dml_expr *));
+    dml_expr *names = dml_arena_alloc(arena, count, sizeof *names);
+    if (!operands || !names)
+        return DML_OUT_OF_MEMORY();
+    dml_names seen = {0};
+    for (size_t i = 0; i < count; i++) {
+        dml_expr *entry = call->operands[i];
+        *blame = entry->place;
+        if (dml_names_find(&seen, entry->label))
+            return DML_MISTAKE("list() is given '%s' twice", entry->label);
+        DML_TRY(dml_names_add(&seen, arena, entry->label, entry));
+        names[i] = (dml_expr){.kind = DML_EXPR_LITERAL, .place = entry->place};
+        *dml_new_string(&names[i].literal) =
+            dml_text_in_arena(arena, entry->label, strlen(entry->label));
+        if (!names[i].literal.string)
+            return DML_OUT_OF_MEMORY();
+        operands[2 * i] = &names[i];
+        operands[2 * i + 1] = entry;
+    }
+    call->builtin = &dml_named_list;
+    call->operands = operands;
+    call->operand_count = 2 * count;
     return FERRY_OK;
 }

@@ -11,4 +11,10 @@
 ferry_status dml_bind_arguments(dml_arena *arena, const dml_signature *signature, dml_expr *call,
                                 dml_place *blame);
 
+/**
+ * The same for list(), where the names of arguments are data. As in SystemDS, they count only if
+ * every entry has one.
+ */
+ferry_status dml_bind_entries(dml_arena *arena, dml_expr *call, dml_place *blame);
+
 #endif

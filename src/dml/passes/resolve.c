@@ -1,14 +1,14 @@
 #include "dml/passes/resolve.h"
 
-#include "dml/builtins/lists.h"
-#include "dml/passes/bind.h"
+#include "dml/builtins/builtin.h"
+#include "dml/passes/calls.h"
 
 #include <ctype.h>
 #include <string.h>
 
 typedef struct {
     dml_program *program;
-    const dml_module *module;
+    const dml_function *function;
     dml_names slots; /* each variable's number */
     bool certain;    /* whether every run that gets so far reaches what is being resolved */
 } resolver;
@@ -83,125 +83,41 @@ static ferry_status resolve_argument(resolver *self, dml_expr *argument)
     return FERRY_OK;
 }
 
+/* ifdef() and exists(), which look like calls but take names */
+
+static bool is_call_of(const dml_expr *expr, const char *name, size_t argument_count)
+{
+    return expr->kind == DML_EXPR_CALL && !expr->space && strcmp(expr->name, name) == 0 &&
+           expr->operand_count == argument_count;
+}
+
 static bool is_ifdef(const dml_expr *expr)
 {
-    return expr->kind == DML_EXPR_CALL && !expr->space && strcmp(expr->name, "ifdef") == 0 &&
-           expr->operand_count == 2 && expr->operands[0]->kind == DML_EXPR_ARGUMENT;
+    return is_call_of(expr, "ifdef", 2) && expr->operands[0]->kind == DML_EXPR_ARGUMENT;
 }
 
-/* Calls */
-
-static ferry_status find_namespace(const resolver *self, const char *space, const dml_module **out)
+/** The x of exists(x) or exists("x"). NULL if `expr` is anything else. */
+static const char *name_tested(const resolver *self, const dml_expr *expr)
 {
-    dml_suggestion suggestion = {.typed = space};
-    for (const dml_import *import = self->module->imports; import; import = import->next) {
-        *out = import->module;
-        if (strcmp(import->space, space) == 0)
-            return FERRY_OK;
-        dml_suggestion_offer(&suggestion, import->space);
-    }
-    dml_suggestion_explain(&suggestion, "no file is sourced as '%s'", space);
-    return FERRY_ERR_ARGUMENT;
+    if (!is_call_of(expr, "exists", 1) ||
+        dml_names_find(&self->function->module->functions, expr->name))
+        return NULL;
+    const dml_expr *operand = expr->operands[0];
+    if (operand->kind == DML_EXPR_LITERAL && operand->literal.kind == DML_STRING)
+        return operand->literal.string->chars;
+    return operand->kind == DML_EXPR_VARIABLE ? operand->name : NULL;
 }
 
-static ferry_status refuse_callee(const dml_module *module, const dml_expr *call)
+static void resolve_exists(const resolver *self, dml_expr *expr, const char *name)
 {
-    const char *name = call->name;
-    if (*name == '&' || *name == '|')
-        return DML_MISTAKE("DML has no '%s'; use '%c'", name, *name);
-    if (strcmp(name, "ifdef") == 0)
-        return DML_MISTAKE("ifdef() takes a $argument and a default, as in x = ifdef($x, 1)");
-    if (!call->space && dml_builtin_is_unsupported(name))
-        return DML_FAIL(FERRY_ERR_UNSUPPORTED, "Ferry does not support the builtin %s()", name);
-
-    dml_suggestion suggestion = {.typed = name};
-    dml_suggestion_offer_all(&suggestion, &module->functions);
-    if (call->space) {
-        dml_suggestion_explain(&suggestion, "%s has no function %s()", module->source.name, name);
+    if (dml_names_find(&self->slots, name)) {
+        expr->kind = DML_EXPR_EXISTS;
+        *expr->operands[0] =
+            (dml_expr){.kind = DML_EXPR_VARIABLE, .place = expr->place, .name = name};
     } else {
-        dml_builtin_offer_names(&suggestion);
-        dml_suggestion_explain(&suggestion, "%s() is neither defined here nor a builtin of Ferry's",
-                               name);
+        *expr = (dml_expr){
+            .kind = DML_EXPR_LITERAL, .place = expr->place, .literal = dml_boolean(false)};
     }
-    return FERRY_ERR_ARGUMENT;
-}
-
-/** A file's own functions hide builtins of the same name. */
-static ferry_status resolve_callee(const resolver *self, dml_expr *call, const dml_signature **out)
-{
-    const dml_module *module = self->module;
-    if (call->space)
-        DML_TRY(find_namespace(self, call->space, &module));
-
-    const dml_function *function = dml_names_find(&module->functions, call->name);
-    const dml_builtin *builtin = call->space ? NULL : dml_builtin_find(call->name);
-    if (function && function->external)
-        return DML_FAIL(FERRY_ERR_UNSUPPORTED, "%s() is written in Java, which Ferry cannot run",
-                        call->name);
-    if (function) {
-        call->kind = DML_EXPR_FUNCTION;
-        call->function = function;
-        *out = &function->signature;
-    } else if (builtin) {
-        call->kind = DML_EXPR_BUILTIN;
-        call->builtin = builtin;
-        *out = builtin->signature;
-    } else {
-        return refuse_callee(module, call);
-    }
-    return FERRY_OK;
-}
-
-/** Whether `call` has arguments, and a name for each. */
-static bool names_all_arguments(const dml_expr *call)
-{
-    for (size_t i = 0; i < call->operand_count; i++)
-        if (!call->operands[i]->label)
-            return false;
-    return call->operand_count > 0;
-}
-
-/** The names in list(a = x) are data. As in SystemDS, they count only if every entry has one. */
-static ferry_status bind_entries(dml_arena *arena, dml_expr *call)
-{
-    if (!names_all_arguments(call))
-        return FERRY_OK;
-    size_t count = call->operand_count;
-    dml_expr **operands = dml_arena_alloc(arena, 2 * count, sizeof(dml_expr *));
-    dml_expr *names = dml_arena_alloc(arena, count, sizeof *names);
-    if (!operands || !names)
-        return DML_OUT_OF_MEMORY();
-    dml_names seen = {0};
-    for (size_t i = 0; i < count; i++) {
-        dml_expr *entry = call->operands[i];
-        if (dml_names_find(&seen, entry->label))
-            return DML_MISTAKE("list() is given '%s' twice", entry->label);
-        DML_TRY(dml_names_add(&seen, arena, entry->label, entry));
-        names[i] = (dml_expr){.kind = DML_EXPR_LITERAL, .place = entry->place};
-        *dml_new_string(&names[i].literal) =
-            dml_text_in_arena(arena, entry->label, strlen(entry->label));
-        if (!names[i].literal.string)
-            return DML_OUT_OF_MEMORY();
-        operands[2 * i] = &names[i];
-        operands[2 * i + 1] = entry;
-    }
-    call->builtin = &dml_named_list;
-    call->operands = operands;
-    call->operand_count = 2 * count;
-    return FERRY_OK;
-}
-
-static ferry_status resolve_call(resolver *self, dml_expr *call, size_t results_wanted)
-{
-    const dml_signature *signature;
-    DML_TRY(resolve_callee(self, call, &signature));
-    size_t results = signature->result_count;
-    if (results_wanted > results)
-        return DML_MISTAKE("%s() returns %zu value%s, not %zu", call->name, results,
-                           dml_plural(results), results_wanted);
-    if (signature == dml_named_list.signature)
-        return bind_entries(&self->program->arena, call);
-    return dml_bind_arguments(&self->program->arena, signature, call, &self->program->failure);
 }
 
 /* The walk */
@@ -211,6 +127,10 @@ static ferry_status resolve_node(resolver *self, dml_expr *expr, size_t results_
     while (results_wanted == 1 && is_ifdef(expr))
         *expr = *expr->operands[find_argument(self, expr->operands[0]->name) ? 0 : 1];
 
+    const char *tested = results_wanted == 1 ? name_tested(self, expr) : NULL;
+    if (tested)
+        resolve_exists(self, expr, tested);
+
     self->program->failure = expr->place;
     switch (expr->kind) {
     case DML_EXPR_VARIABLE:
@@ -218,7 +138,7 @@ static ferry_status resolve_node(resolver *self, dml_expr *expr, size_t results_
     case DML_EXPR_ARGUMENT:
         return resolve_argument(self, expr);
     case DML_EXPR_CALL:
-        return resolve_call(self, expr, results_wanted);
+        return dml_resolve_call(self->program, self->function, expr, results_wanted);
     case DML_EXPR_VECTOR:
         expr->kind = DML_EXPR_BUILTIN;
         expr->builtin = dml_builtin_find("list");
@@ -228,14 +148,31 @@ static ferry_status resolve_node(resolver *self, dml_expr *expr, size_t results_
     }
 }
 
-/** Turns `expr` into the error that has just been raised about it. */
-static ferry_status postpone_failure(resolver *self, dml_expr *expr)
+static ferry_status check_literals(const resolver *self, const dml_expr *expr)
 {
+    if (expr->kind != DML_EXPR_BUILTIN || !expr->builtin->signature->check_literal)
+        return FERRY_OK;
+    self->program->failure = expr->place;
+    for (size_t i = 0; i < expr->operand_count; i++)
+        if (expr->operands[i] && expr->operands[i]->kind == DML_EXPR_LITERAL)
+            DML_TRY(expr->builtin->signature->check_literal(i, &expr->operands[i]->literal));
+    return FERRY_OK;
+}
+
+/** Turns `expr` into the error that has just been raised about it, unless that cannot wait. */
+static ferry_status refuse(const resolver *self, dml_expr *expr, ferry_status status)
+{
+    dml_program *program = self->program;
+    if (status == FERRY_ERR_HOST_MEMORY || (self->certain && !program->script.is_dry_run))
+        return status;
+    if (program->script.is_dry_run)
+        DML_TRY(dml_program_list_failure(program, self->function));
+
     const char *message = ferry_error_message();
     *expr = (dml_expr){
         .kind = DML_EXPR_REFUSAL,
-        .place = self->program->failure,
-        .refusal = dml_arena_copy(&self->program->arena, message, strlen(message)),
+        .place = program->failure,
+        .refusal = dml_arena_copy(&program->arena, message, strlen(message)),
     };
     return expr->refusal ? FERRY_OK : DML_OUT_OF_MEMORY();
 }
@@ -245,12 +182,16 @@ static ferry_status resolve_expr(resolver *self, dml_expr *expr, size_t results_
     if (!expr)
         return FERRY_OK;
     ferry_status status = resolve_node(self, expr, results_wanted);
+    dml_expr **operands = expr->operands;
+    size_t operand_count = expr->operand_count;
     if (status != FERRY_OK)
-        return self->certain || status == FERRY_ERR_HOST_MEMORY ? status
-                                                                : postpone_failure(self, expr);
-    for (size_t i = 0; i < expr->operand_count; i++)
-        DML_TRY(resolve_expr(self, expr->operands[i], 1));
-    return FERRY_OK;
+        DML_TRY(refuse(self, expr, status));
+
+    /* A refusal's former operands never run, but a dry run must not overlook what is in them. */
+    for (size_t i = 0; i < operand_count; i++)
+        DML_TRY(resolve_expr(self, operands[i], 1));
+    status = check_literals(self, expr);
+    return status == FERRY_OK ? FERRY_OK : refuse(self, expr, status);
 }
 
 static ferry_status resolve_block(resolver *self, dml_statement *statement, bool certain)
@@ -269,9 +210,9 @@ static ferry_status resolve_block(resolver *self, dml_statement *statement, bool
     return FERRY_OK;
 }
 
-ferry_status dml_resolve(dml_program *program, const dml_module *module, dml_function *function)
+ferry_status dml_resolve(dml_program *program, dml_function *function)
 {
-    resolver self = {.program = program, .module = module};
+    resolver self = {.program = program, .function = function};
     const dml_signature *signature = &function->signature;
     for (size_t i = 0; i < signature->parameter_count; i++)
         DML_TRY(declare(&self, signature->parameters[i].name));
@@ -284,5 +225,5 @@ ferry_status dml_resolve(dml_program *program, const dml_module *module, dml_fun
         DML_TRY(resolve_expr(&self, function->defaults[i], 1));
     for (size_t i = 0; i < signature->result_count; i++)
         DML_TRY(resolve_expr(&self, function->results[i], 1));
-    return resolve_block(&self, function->body, function == &module->main);
+    return resolve_block(&self, function->body, function == &program->modules->main);
 }

@@ -238,10 +238,15 @@ static ferry_status call_function(dml_machine *machine, const dml_expr *call, si
     const dml_function *function = call->function;
     dml_value *callers_variables = machine->variables, *variables;
     DML_TRY(push_operands(machine, call, function->slot_count, &variables));
+    if (call->unless_matrix && variables[0].kind != DML_MATRIX) {
+        function = call->unless_matrix;
+        dml_value *more_variables;
+        DML_TRY(dml_machine_push(machine, function->slot_count, &more_variables));
+    }
     DML_TRY(convert_arguments(machine, call, &function->signature, variables));
 
     dml_frame frame;
-    DML_TRY(dml_machine_enter(machine, call, &frame));
+    DML_TRY(dml_machine_enter(machine, call, function, &frame));
     machine->variables = variables;
     ferry_status status = run_function(machine, function, wanted, out);
     machine->variables = callers_variables;

@@ -19,14 +19,15 @@ void dml_machine_deinit(dml_machine *machine)
     free(machine->stack);
 }
 
-ferry_status dml_machine_enter(dml_machine *machine, const dml_expr *call, dml_frame *frame)
+ferry_status dml_machine_enter(dml_machine *machine, const dml_expr *call,
+                               const dml_function *callee, dml_frame *frame)
 {
     const dml_frame *caller = machine->frame;
     *frame = (dml_frame){
         .caller = caller,
         .call = call,
         .calls = (caller ? caller->calls : 0) + 1,
-        .levels = (caller ? caller->levels : 0) + call->function->nesting,
+        .levels = (caller ? caller->levels : 0) + callee->nesting,
     };
     if (frame->calls > DML_MAX_CALLS)
         return DML_MISTAKE("calls nest more than %d deep; does this recursion end?", DML_MAX_CALLS);
@@ -48,13 +49,10 @@ void dml_machine_report(dml_machine *machine, dml_place place)
     dml_place_print_error(place, stream);
     unsigned shown = 0;
     for (const dml_frame *frame = machine->frame; frame; frame = frame->caller) {
-        if (shown < INNER_CALLS_SHOWN || frame->calls <= OUTER_CALLS_SHOWN) {
-            fprintf(stream, "  in %s(), called at ", frame->call->name);
-            dml_place_print(frame->call->place, stream);
-            fputc('\n', stream);
-        } else if (shown == INNER_CALLS_SHOWN) {
+        if (shown < INNER_CALLS_SHOWN || frame->calls <= OUTER_CALLS_SHOWN)
+            dml_place_print_call(frame->call->name, frame->call->place, stream);
+        else if (shown == INNER_CALLS_SHOWN)
             fprintf(stream, "  ... and %u more ...\n", frame->calls - OUTER_CALLS_SHOWN);
-        }
         shown++;
     }
 }

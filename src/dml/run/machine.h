@@ -49,7 +49,8 @@ static inline void dml_machine_pop(dml_machine *machine, dml_value *first)
 }
 
 /** Makes `*frame` the innermost call, unless that would go too deep. */
-ferry_status dml_machine_enter(dml_machine *machine, const dml_expr *call, dml_frame *frame);
+ferry_status dml_machine_enter(dml_machine *machine, const dml_expr *call,
+                               const dml_function *callee, dml_frame *frame);
 
 /** Prints ferry_error_message() with `place` and the calls that led there, the first time only. */
 void dml_machine_report(dml_machine *machine, dml_place place);

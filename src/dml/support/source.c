@@ -68,6 +68,13 @@ void dml_place_print(dml_place place, FILE *stream)
     fprintf(stream, "%s:%zu:%zu", place.source->name, found.line, found.column);
 }
 
+void dml_place_print_call(const char *callee, dml_place place, FILE *stream)
+{
+    fprintf(stream, "  in %s(), called at ", callee);
+    dml_place_print(place, stream);
+    fputc('\n', stream);
+}
+
 static void print_line_and_caret(dml_place place, FILE *stream)
 {
     position found = locate(place);

@@ -25,6 +25,9 @@ ferry_status dml_source_read(dml_arena *arena, const char *path, const char **ou
 /** Prints "file:line:column". */
 void dml_place_print(dml_place place, FILE *stream);
 
+/** Prints one line of a call stack. */
+void dml_place_print_call(const char *callee, dml_place place, FILE *stream);
+
 /** Prints ferry_error_message() with the place, its line of source and a caret. */
 void dml_place_print_error(dml_place place, FILE *stream);
 

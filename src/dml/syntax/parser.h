@@ -13,10 +13,11 @@
 typedef struct {
     dml_arena *arena;
     dml_module *module;
-    dml_token token;        /**< The next to be consumed. */
-    dml_function *function; /**< The one being parsed. */
-    unsigned depth;         /**< Rules that have been entered and not left. */
-    const char *directory;  /**< From the latest setwd(). */
+    dml_token token;          /**< The next to be consumed. */
+    dml_function *function;   /**< The one being parsed. */
+    unsigned depth;           /**< Rules that have been entered and not left. */
+    const char *directory;    /**< From the latest setwd(). */
+    dml_import **next_import; /**< The end of the module's list. */
     ferry_status status;
     dml_place failure;
 } dml_parser;

@@ -179,7 +179,8 @@ static dml_type parse_scalar_type(dml_parser *parser)
     return DML_TYPE_ANY;
 }
 
-static dml_type parse_type(dml_parser *parser)
+/** Lists and frames are not checked as they are passed, as in SystemDS. */
+static dml_type parse_type(dml_parser *parser, bool *out_is_frame)
 {
     if (!dml_token_is(dml_token_next(parser->token), "["))
         return parse_scalar_type(parser);
@@ -193,9 +194,21 @@ static dml_type parse_type(dml_parser *parser)
         return element;
     if (strcasecmp(container, "matrix") == 0)
         return DML_TYPE_MATRIX;
-    if (strcasecmp(container, "list") != 0 && strcasecmp(container, "frame") != 0)
+    *out_is_frame = strcasecmp(container, "frame") == 0;
+    if (strcasecmp(container, "list") != 0 && !*out_is_frame)
         dml_parser_fail(parser, place, "expected matrix, list or frame, but found '%s'", container);
     return DML_TYPE_ANY;
+}
+
+/** A type and a name. */
+static dml_expr *parse_declaration(dml_parser *parser, const char *role, dml_type *out_type)
+{
+    bool is_frame = false;
+    *out_type = parse_type(parser, &is_frame);
+    dml_expr *variable = dml_parse_variable(parser, role);
+    if (variable && is_frame && !parser->function->frame)
+        parser->function->frame = variable->name;
+    return variable;
 }
 
 static void parse_parameters(dml_parser *parser, dml_function *function)
@@ -205,8 +218,8 @@ static void parse_parameters(dml_parser *parser, dml_function *function)
     dml_parser_expect(parser, "(");
     while (dml_parser_more(parser, defaults.count, ")")) {
         size_t index = defaults.count;
-        dml_type type = parse_type(parser);
-        const dml_expr *variable = dml_parse_variable(parser, "the name of a parameter");
+        dml_type type;
+        const dml_expr *variable = parse_declaration(parser, "the name of a parameter", &type);
         dml_expr *fallback = dml_parser_accept(parser, "=") ? dml_parse_expression(parser) : NULL;
         dml_parser_add(parser, &defaults, fallback);
         parameters = dml_parser_check(
@@ -230,8 +243,9 @@ static void parse_results(dml_parser *parser, dml_function *function)
     dml_expr_list results = {0};
     dml_parser_expect(parser, "(");
     while (dml_parser_more(parser, results.count, ")")) {
-        parse_type(parser); /* SystemDS neither converts nor rejects a result of another type */
-        dml_parser_add(parser, &results, dml_parse_variable(parser, "the name of a result"));
+        dml_type ignored; /* SystemDS neither converts nor rejects a result of another type */
+        dml_parser_add(parser, &results,
+                       parse_declaration(parser, "the name of a result", &ignored));
     }
     function->results = results.items;
     function->signature.result_count = results.count;
@@ -251,8 +265,7 @@ static void define_function(dml_parser *parser, dml_place place, dml_function *f
         dml_parser_fail(parser, place, "%s() is already defined in this file", function->name);
     else if (dml_names_add(&module->functions, parser->arena, function->name, function) != FERRY_OK)
         dml_parser_check(parser, NULL);
-    function->next = module->main.next;
-    module->main.next = function;
+    function->module = module;
 }
 
 static void parse_function(dml_parser *parser)
@@ -309,10 +322,12 @@ static void parse_import(dml_parser *parser, dml_place place)
     *import =
         (dml_import){.place = place, .directory = parser->directory, .path = path, .space = space};
 
-    dml_import **link = &parser->module->imports;
-    while (*link)
-        link = &(*link)->next;
-    *link = import;
+    *parser->next_import = import;
+    parser->next_import = &import->next;
+    dml_names *spaces = &parser->module->spaces;
+    if (!dml_names_find(spaces, space) &&
+        dml_names_add(spaces, parser->arena, space, import) != FERRY_OK)
+        dml_parser_check(parser, NULL);
 }
 
 /* Statements */
@@ -364,10 +379,13 @@ ferry_status dml_parse_module(dml_arena *arena, dml_module *module, dml_place *o
         .module = module,
         .token = dml_token_first(module->source.text),
         .function = &module->main,
+        .next_import = &module->imports,
     };
+    module->main.module = module;
     module->main.body = parse_statements(&parser);
     if (!dml_parser_at_end(&parser))
         dml_parser_fail_expecting(&parser, "a statement");
-    *out_failure = parser.failure;
+    if (parser.status != FERRY_OK)
+        *out_failure = parser.failure;
     return parser.status;
 }

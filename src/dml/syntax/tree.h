@@ -53,6 +53,8 @@ struct dml_expr {
         const dml_function *function;
         const char *refusal;
     };
+    /** NULL, or what is called in place of `function` unless the first argument is a matrix. */
+    const dml_function *unless_matrix;
 };
 
 typedef enum {
@@ -74,14 +76,24 @@ struct dml_statement {
 
 struct dml_function {
     const char *name;
+    dml_module *module;
     dml_signature signature; /**< Parameter i lives in slot i. */
     dml_expr **defaults;     /**< For each parameter; NULL where it has none. */
     dml_expr **results;      /**< Variables. */
     dml_statement *body;
-    bool external; /**< Implemented in Java, so it has no body. */
+    bool external;     /**< Implemented in Java, so it has no body. */
+    const char *frame; /**< A parameter or result that is declared as a frame, or NULL. */
     unsigned nesting;
     size_t slot_count;
-    dml_function *next;
+
+    /** The first call of it that the resolver met. One that has none is never resolved. */
+    struct {
+        const dml_function *caller;
+        const char *name;
+        dml_place place;
+        dml_function *next; /**< The function that was reached after it, in any file. */
+    } reached;
+    dml_function *next; /**< Another of its file's that has been reached. */
 };
 
 /** source("path") as space. */
@@ -96,9 +108,10 @@ typedef struct dml_import {
 /** One file. */
 struct dml_module {
     dml_source source;
-    dml_function main; /**< The statements outside functions; its `next` is the first of those. */
+    dml_function main; /**< The statements outside functions. They count only in the script. */
     dml_names functions;
     dml_import *imports;
+    dml_names spaces; /**< The first import under each name. */
     dml_module *next;
 };
 

@@ -33,6 +33,9 @@ typedef struct {
     size_t parameter_count;
     bool variadic; /**< The last parameter may be repeated. */
     size_t result_count;
+    /** May be NULL. Refuses, before the script runs, a literal that can never do for a parameter.
+     */
+    ferry_status (*check_literal)(size_t parameter, const dml_value *literal);
 } dml_signature;
 
 /** For a dml_signature's initialiser: its parameters, and their count. */
