@@ -94,6 +94,13 @@ FERRY_API ferry_status ferry_scalar_read(const char *path, char **out_text);
 FERRY_API ferry_status ferry_scalar_write(const char *text, ferry_scalar_kind kind,
                                           const char *path);
 
+/**
+ * For a process that is about to die, say of Ctrl-C: removes the temporary files of every write in
+ * progress. Each file is left as it was, or else new and whole with its sidecar. From then on a
+ * write of a file never returns. Call it once, from any thread, but not from a signal handler.
+ */
+FERRY_API void ferry_files_abandon(void);
+
 enum { FERRY_DOUBLE_TEXT_SIZE = 32 };
 
 /**

@@ -1,7 +1,7 @@
 #include "io/spec/sidecar.h"
 
-#include "base/try.h"
 #include "io/base/message.h"
+#include "io/stream/draft.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -120,20 +120,33 @@ ferry_status ferry_sidecar_publish(const ferry_sidecar *sidecar, ferry_output *d
         return status;
     put_json(output, sidecar);
     status = ferry_output_finish(output);
+    ferry_drafts_lock();
     if (status == FERRY_OK)
         status = ferry_output_publish(data);
     if (status == FERRY_OK)
         status = ferry_output_publish(output);
+    ferry_drafts_unlock();
     ferry_output_close(output);
     return status;
 }
 
-ferry_status ferry_sidecar_publish_none(const char *path, ferry_output *data)
+static ferry_status remove_sidecar(const char *path)
 {
-    FERRY_TRY(ferry_output_finish(data));
-    FERRY_TRY(ferry_output_publish(data));
     char name[PATH_MAX];
-    if (ferry_output_is_stream(data) || !name_sidecar(path, name) || access(name, F_OK) != 0)
+    if (!name_sidecar(path, name) || access(name, F_OK) != 0)
         return FERRY_OK;
     return unlink(name) == 0 ? FERRY_OK : ferry_file_error("remove", name);
+}
+
+ferry_status ferry_sidecar_publish_none(const char *path, ferry_output *data)
+{
+    ferry_status status = ferry_output_finish(data);
+    if (status != FERRY_OK || ferry_output_is_stream(data))
+        return status;
+    ferry_drafts_lock();
+    status = ferry_output_publish(data);
+    if (status == FERRY_OK)
+        status = remove_sidecar(path);
+    ferry_drafts_unlock();
+    return status;
 }

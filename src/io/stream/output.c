@@ -4,6 +4,7 @@
 #include "base/try.h"
 #include "io/base/message.h"
 #include "io/base/number.h"
+#include "io/stream/draft.h"
 #include "io/stream/replace.h"
 #include "io/stream/sink.h"
 
@@ -18,8 +19,8 @@ enum { BUFFER_SIZE = 64 * 1024 };
 
 struct ferry_output {
     const char *path;
-    char target[PATH_MAX];    /* `path` with links followed, so that a link stays one. */
-    char temporary[PATH_MAX]; /* Empty for a stream, and once published. */
+    char target[PATH_MAX]; /* `path` with links followed, so that a link stays one. */
+    ferry_draft draft;     /* None for a stream, and once published. */
     bool is_folder;
     size_t parts; /* Opened so far. */
     int descriptor;
@@ -61,33 +62,15 @@ static void create_parents(char *path)
     }
 }
 
-static int create_file(const char *path, mode_t mode)
-{
-    return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-}
-
 static int create_part(ferry_output *output)
 {
-    char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%s/part-%05zu%s", output->temporary, output->parts++,
-                 is_gzipped(output) ? ".gz" : "") < (int)sizeof path)
-        return create_file(path, 0666);
-    errno = ENAMETOOLONG;
-    return -1;
+    return ferry_draft_add_part(&output->draft, output->parts++, is_gzipped(output) ? ".gz" : "");
 }
 
-/* A folder may be entered by those who could read a file of this `mode`. */
 static int create_temporary(ferry_output *output, mode_t mode)
 {
-    char name[PATH_MAX];
-    if (!ferry_name_temporary(output->target, name))
-        return -1;
-    int result =
-        output->is_folder ? mkdir(name, mode | (mode & 0444) >> 2) : create_file(name, mode);
-    if (result < 0)
-        return -1;
-    memcpy(output->temporary, name, strlen(name) + 1);
-    return output->is_folder ? create_part(output) : result;
+    int result = ferry_draft_create(&output->draft, output->target, output->is_folder, mode);
+    return result >= 0 && output->is_folder ? create_part(output) : result;
 }
 
 static int open_new(ferry_output *output)
@@ -194,8 +177,7 @@ void ferry_output_close(ferry_output *output)
         ferry_sink_close(output->sink);
     if (output->descriptor >= 0)
         close(output->descriptor);
-    if (output->temporary[0])
-        ferry_remove(output->temporary);
+    ferry_draft_discard(&output->draft);
     free(output);
 }
 
@@ -262,18 +244,17 @@ ferry_status ferry_output_finish(ferry_output *output)
         return output->status;
     bool written = ferry_sink_close(output->sink);
     output->sink = NULL;
-    if (!written || (output->temporary[0] && fsync(output->descriptor) != 0))
+    if (!written || (ferry_draft_exists(&output->draft) && fsync(output->descriptor) != 0))
         return ferry_file_error("write", output->path);
     return FERRY_OK;
 }
 
 ferry_status ferry_output_publish(ferry_output *output)
 {
-    if (!output->temporary[0])
+    if (!ferry_draft_exists(&output->draft))
         return FERRY_OK;
-    if (!ferry_replace(output->temporary, output->target))
+    if (!ferry_draft_publish(&output->draft, output->target))
         return ferry_file_error("replace", output->path);
     ferry_remove_checksum(output->path);
-    output->temporary[0] = '\0';
     return FERRY_OK;
 }

@@ -35,7 +35,10 @@ ferry_status ferry_output_status(const ferry_output *output);
 /* Ends the contents, and waits until they are on the disk. */
 ferry_status ferry_output_finish(ferry_output *output);
 
-/* Gives a finished file its name, in place of any old file or folder of parts. */
+/*
+ * Gives a finished file its name, in place of any old file or folder of parts. The caller holds
+ * ferry_drafts_lock(), so that a process cannot be stopped between a file and its sidecar.
+ */
 ferry_status ferry_output_publish(ferry_output *output);
 
 #endif
