@@ -46,15 +46,22 @@ ferry_status dml_program_load(const dml_script *script, FILE *errors, dml_progra
 void dml_program_destroy(dml_program *program);
 
 typedef struct {
+    uint64_t on_host, on_device; /**< How often there was work there. A call may use both. */
+    uint64_t bytes_to_device, bytes_to_host;
+} dml_work;
+
+typedef struct {
     const char *operation; /**< Lasts for ever. */
     uint64_t count;
     double seconds;
+    dml_work work;
 } dml_cost;
 
 /** What each kind of operation cost, the heaviest first. Zero is an empty profile. */
 typedef struct {
     dml_cost *costs;
     size_t count;
+    dml_work before; /**< The engine's totals when the present operation began. */
 } dml_profile;
 
 void dml_profile_deinit(dml_profile *profile);

@@ -11,7 +11,34 @@ void dml_profile_deinit(dml_profile *profile)
     *profile = (dml_profile){0};
 }
 
-static ferry_status charge(dml_profile *profile, const char *operation, double seconds)
+static dml_work work_so_far(ferry_engine *engine)
+{
+    ferry_stats stats = ferry_context_stats(ferry_engine_context(engine));
+    ferry_op_counts ops = ferry_engine_op_counts(engine);
+    return (dml_work){.on_host = ops.host_ops,
+                      .on_device = ops.device_ops + stats.launches,
+                      .bytes_to_device = stats.bytes_to_device,
+                      .bytes_to_host = stats.bytes_to_host};
+}
+
+int64_t dml_profile_start(const dml_environment *environment)
+{
+    environment->profile->before = work_so_far(environment->engine);
+    return dml_clock_nanoseconds();
+}
+
+static void add_work(dml_work *total, dml_work before, dml_work after)
+{
+    bool used_device = after.on_device > before.on_device;
+    /* The engine does not count such things as print() and nrow(). */
+    total->on_host += after.on_host > before.on_host || !used_device;
+    total->on_device += used_device;
+    total->bytes_to_device += after.bytes_to_device - before.bytes_to_device;
+    total->bytes_to_host += after.bytes_to_host - before.bytes_to_host;
+}
+
+static ferry_status charge(dml_profile *profile, const char *operation, double seconds,
+                           dml_work after)
 {
     size_t rank = 0;
     while (rank < profile->count && strcmp(profile->costs[rank].operation, operation) != 0)
@@ -20,13 +47,14 @@ static ferry_status charge(dml_profile *profile, const char *operation, double s
         dml_cost *costs = realloc(profile->costs, (rank + 1) * sizeof *costs);
         if (!costs)
             return DML_OUT_OF_MEMORY();
-        costs[rank] = (dml_cost){.operation = operation};
-        *profile = (dml_profile){costs, rank + 1};
+        costs[profile->count++] = (dml_cost){.operation = operation};
+        profile->costs = costs;
     }
 
     dml_cost cost = profile->costs[rank];
     cost.count++;
     cost.seconds += seconds;
+    add_work(&cost.work, profile->before, after);
     for (; rank > 0 && profile->costs[rank - 1].seconds < cost.seconds; rank--)
         profile->costs[rank] = profile->costs[rank - 1];
     profile->costs[rank] = cost;
@@ -39,6 +67,6 @@ ferry_status dml_profile_end(const dml_environment *environment, const char *ope
     if (!environment->profile)
         return FERRY_OK;
     DML_TRY(dml_wait_for_matrices(environment->engine));
-    return charge(environment->profile, operation,
-                  (double)(dml_clock_nanoseconds() - begun) * 1e-9);
+    double seconds = (double)(dml_clock_nanoseconds() - begun) * 1e-9;
+    return charge(environment->profile, operation, seconds, work_so_far(environment->engine));
 }

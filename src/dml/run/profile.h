@@ -5,10 +5,12 @@
 #include "dml/dml.h"
 #include "dml/support/clock.h"
 
-/** Call it when an operation's operands are ready. */
+int64_t dml_profile_start(const dml_environment *environment);
+
+/** Call it when an operation's operands are ready. Operations do not nest. */
 static inline int64_t dml_profile_begin(const dml_environment *environment)
 {
-    return environment->profile ? dml_clock_nanoseconds() : 0;
+    return environment->profile ? dml_profile_start(environment) : 0;
 }
 
 /** Does nothing without a profile. Fails if the operation does, now that it has been waited for. */
