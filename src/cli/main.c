@@ -1,6 +1,8 @@
 /* ferry: runs a DML script. */
+#include "cli/config.h"
 #include "cli/devices.h"
 #include "cli/help.h"
+#include "cli/interrupt.h"
 #include "cli/options.h"
 #include "cli/progress.h"
 #include "cli/statistics.h"
@@ -90,11 +92,22 @@ static ferry_status run(const cli_options *options)
     return status;
 }
 
-static ferry_status act(const cli_options *options)
+static ferry_status configure_and_run(cli_options *options)
+{
+    ferry_type *cell_type = options->has_precision ? NULL : &options->cell_type;
+    if (options->config)
+        DML_TRY(explain(cli_config_read(options->config, stderr, cell_type)));
+    DML_TRY(explain(cli_interrupt_start()));
+    ferry_status status = run(options);
+    cli_interrupt_stop();
+    return status;
+}
+
+static ferry_status act(cli_options *options)
 {
     switch (options->action) {
     case CLI_RUN:
-        DML_TRY(run(options));
+        DML_TRY(configure_and_run(options));
         break;
     case CLI_LIST_DEVICES:
         DML_TRY(explain(cli_devices_print(stdout)));

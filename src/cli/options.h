@@ -15,7 +15,9 @@ typedef struct {
     dml_script script;
     cli_search_path search_path; /**< Holds the script's folders. */
     ferry_type cell_type;
-    int64_t seed; /**< Or CLI_FRESH_SEED. */
+    bool has_precision; /**< So the file of settings has no say. */
+    const char *config; /**< A path, or NULL. */
+    int64_t seed;       /**< Or CLI_FRESH_SEED. */
     ferry_placement placement;
     const char *device;   /**< NULL for the best there is. */
     size_t device_memory; /**< 0 for the default. */

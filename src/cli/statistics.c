@@ -1,6 +1,7 @@
 #include "cli/statistics.h"
 
 #include "cli/devices.h"
+#include "cli/interrupt.h"
 #include "cli/units.h"
 #include "dml/support/failure.h"
 
@@ -9,15 +10,26 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
+
+enum { NAME_WIDTH = sizeof "conv2d_backward_filter" - 1 };
+
+static const char *place_of(dml_work work)
+{
+    return !work.on_device ? "host" : work.on_host ? "both" : "device";
+}
 
 static void print_operations(const dml_profile *profile, size_t heaviest, FILE *stream)
 {
     for (size_t i = 0; i < profile->count && i < heaviest; i++) {
         const dml_cost *cost = &profile->costs[i];
         if (i == 0)
-            fprintf(stream, "\n%-20s %10s %10s\n", "Heaviest operations", "Seconds", "Count");
-        fprintf(stream, "  %-18s %10.3f %10" PRIu64 "\n", cost->operation, cost->seconds,
-                cost->count);
+            fprintf(stream, "\n%-*s %10s %10s  %-6s %12s %12s\n", NAME_WIDTH + 2,
+                    "Heaviest operations", "Seconds", "Count", "Where", "To device", "To host");
+        fprintf(stream, "  %-*s %10.3f %10" PRIu64 "  %-6s %12s %12s\n", NAME_WIDTH,
+                cost->operation, cost->seconds, cost->count, place_of(cost->work),
+                cli_size_describe(cost->work.bytes_to_device).text,
+                cli_size_describe(cost->work.bytes_to_host).text);
     }
 }
 
@@ -40,8 +52,9 @@ static void print_conversions(ferry_engine *engine, FILE *stream)
         if (cost.count == 0)
             continue;
         if (shown++ == 0)
-            fprintf(stream, "\n%-20s %10s %10s %12s\n", "Conversions", "Seconds", "Count", "Size");
-        fprintf(stream, "  %-18s %10.3f %10" PRIu64 " %12s\n", conversions[kind].title,
+            fprintf(stream, "\n%-*s %10s %10s %12s\n", NAME_WIDTH + 2, "Conversions", "Seconds",
+                    "Count", "Size");
+        fprintf(stream, "  %-*s %10.3f %10" PRIu64 " %12s\n", NAME_WIDTH, conversions[kind].title,
                 cost.seconds, cost.count, cli_size_describe(cost.bytes).text);
     }
 }
@@ -99,7 +112,7 @@ void cli_statistics_print(ferry_engine *engine, const dml_profile *profile, size
     fprintf(stream, "Elapsed      %.3f s\n", seconds);
 }
 
-ferry_status cli_statistics_write(ferry_engine *engine, const char *path)
+static ferry_status write_report(ferry_engine *engine, const char *path)
 {
     ferry_stats stats = ferry_context_stats(ferry_engine_context(engine));
     ferry_op_counts ops = ferry_engine_op_counts(engine);
@@ -134,4 +147,15 @@ ferry_status cli_statistics_write(ferry_engine *engine, const char *path)
             return FERRY_OK;
     }
     return DML_FAIL(FERRY_ERR_IO, "cannot write the report to %s: %s", path, strerror(errno));
+}
+
+ferry_status cli_statistics_write(ferry_engine *engine, const char *path)
+{
+    struct stat old;
+    if (stat(path, &old) == 0 && !S_ISREG(old.st_mode)) /* a pipe may block for ever */
+        return write_report(engine, path);
+    cli_interrupt_defer();
+    ferry_status status = write_report(engine, path);
+    cli_interrupt_allow();
+    return status;
 }

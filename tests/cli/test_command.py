@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from harness import CHECKOUT, Ferry
 
+OPERATION = re.compile(
+    r"^  (\S+) +(\d+\.\d+) +(\d+)  (\w+) +(\S+ \w+) +(\S+ \w+)$", re.MULTILINE
+)
 WORK = "X = matrix(seq(1, 40000), 200, 200); print(sum(X %*% X) > 0)"
 
 
@@ -41,7 +44,15 @@ def test_options_end_a_list_of_arguments(ferry: Ferry, mode: str) -> None:
         ("-s x=1 -stat", "no option -stat; did you mean 'stats'?"),
         ("-s x=1 -stats many", "-stats takes a number"),
         ("-s x=1 -gpu please", "-gpu takes 'force' or nothing"),
-        ("-s x=1 -exec spark", "Ferry runs on one machine"),
+        ("-s x=1 -exec spark", "-exec spark is not supported: Ferry runs on one"),
+        ("-s x=1 -exec hadoop", "-exec takes singlenode or hybrid"),
+        ("-s x=1 -w 8001", "SystemDS's -w is not supported: Ferry has no federated"),
+        ("-s x=1 --scripts none", "--scripts: cannot open none"),
+        ("-s x=1 --scripts /dev/null", "--scripts takes a folder"),
+        ("-s x=1 --precision half", "--precision takes single or double, not 'half'"),
+        ("-s x=1 -seed 1.5", "-seed takes an integer"),
+        ("-s x=1 -seed 9223372036854775808", "-seed takes an integer"),
+        ("-s x=1 -config a -config b", "-config takes one file"),
         ("-s x=1 -nvargs a", "NAME=VALUE"),
         ("-s x=1 -nvargs a=", "NAME=VALUE"),
         ("-s x=1 -nvargs a=1 a=2", "$a is given twice"),
@@ -104,14 +115,42 @@ def test_the_report_has_every_field_of_ferry_stats(ferry: Ferry) -> None:
 
 def test_stats_list_the_heaviest_operations_first(ferry: Ferry) -> None:
     script = "X = matrix(1, 60, 60); for (i in 1:3) s = sum(X %*% X)"
-    line = re.compile(r"^  (\S+) +(\d+\.\d+) +(\d+)$", re.MULTILINE)
-    assert len(line.findall(ferry.run(script, "-stats", "1"))) == 1
+    assert len(OPERATION.findall(ferry.run(script, "-stats", "1"))) == 1
     printed = ferry.run(script, "-stats")
-    rows = line.findall(printed)
-    counts = {name: int(count) for name, _, count in rows}
-    assert counts == {"matrix": 1, "%*%": 3, "sum": 3}
+    rows = OPERATION.findall(printed)
+    assert {row[0]: int(row[2]) for row in rows} == {"matrix": 1, "%*%": 3, "sum": 3}
+    assert {row[3:] for row in rows} == {("host", "0 B", "0 B")}
     assert rows == sorted(rows, key=lambda row: -float(row[1]))
     assert re.search(r"^Elapsed +\d+\.\d+ s$", printed, re.MULTILINE)
+
+
+def test_stats_say_where_each_operation_ran_and_what_it_moved(
+    ferry: Ferry, device: str
+) -> None:
+    ferry.save("X", [[1] * 32] * 32)
+    script = 'Y = exp(read("X")); y = exp(1); write(Y, "Y", format="npy")'
+    printed = ferry.run(script, "-stats", "--device", device, "-gpu", "force")
+    assert {row[0]: row[3:] for row in OPERATION.findall(printed)} == {
+        "read": ("host", "0 B", "0 B"),
+        "exp": ("both", "8.0 KiB", "0 B"),
+        "write": ("host", "0 B", "8.0 KiB"),
+    }
+
+
+def test_a_seed_repeats_a_run_and_none_does_not(ferry: Ferry) -> None:
+    script = "for (i in 1:2) print(sum(rand(rows=3, cols=3)) + sum(sample(99, 3)))"
+    seeds = ["-seed 0", "-seed 0", "-seed 1", "-seed -1", "-seed -1", "", ""]
+    runs = [ferry.run(script, *words.split()).split() for words in seeds]
+    assert runs[0] == runs[1]
+    assert len({number for run in runs[1:] for number in run}) == 2 * len(runs[1:])
+
+
+def test_harmless_flags_of_systemds_are_skipped_with_a_note(ferry: Ferry) -> None:
+    words = "-lineage reuse policy_lru -debug -s print($1) -args 7 -ngrams 2,3 5"
+    done = ferry.call(*words.split())
+    assert (done.returncode, done.stdout) == (0, "7\n")
+    noted = re.findall(r"^ferry: note: ignoring (-\w+): ", done.stderr, re.MULTILINE)
+    assert noted == ["-lineage", "-debug", "-ngrams"]
 
 
 def test_forcing_the_device(ferry: Ferry, device: str) -> None:
@@ -129,6 +168,7 @@ def test_forcing_the_device(ferry: Ferry, device: str) -> None:
     assert printed.startswith("TRUE\n")
     assert f"Device       {device} (" in printed
     assert "of a budget of 16.0 MiB" in printed
+    assert {row[0]: row[3] for row in OPERATION.findall(printed)}["%*%"] == "device"
     assert f"{report['device_ops']} on the device, 0 on the host" in printed
     assert report["launches"] >= report["device_ops"] >= 2
 
