@@ -116,6 +116,7 @@ typedef enum {
     FERRY_OP_COSH,
     FERRY_OP_TANH,
     FERRY_OP_IS_NAN,
+    FERRY_OP_IS_INFINITE,
 } ferry_unary_op;
 
 typedef enum {
@@ -137,6 +138,12 @@ typedef enum {
     FERRY_OP_AND,
     FERRY_OP_OR,
     FERRY_OP_XOR,
+    /* These first truncate their operands to the nearest int32_t, and NaN to 0. */
+    FERRY_OP_BIT_AND,
+    FERRY_OP_BIT_OR,
+    FERRY_OP_BIT_XOR,
+    FERRY_OP_SHIFT_LEFT,  /**< By the low five bits of `b`. Gives NaN in place of INT32_MIN. */
+    FERRY_OP_SHIFT_RIGHT, /**< By the low five bits of `b`. Keeps the sign. */
 } ferry_binary_op;
 
 /** What the operator makes of one cell, computed at once; NaN for an unknown operator. */
@@ -158,6 +165,10 @@ FERRY_API ferry_status ferry_matrix_scalar_left(ferry_binary_op op, double a, co
 FERRY_API ferry_status ferry_matrix_select(const ferry_matrix *test, const ferry_matrix *yes,
                                            const ferry_matrix *no, ferry_matrix **out);
 
+/** `a`, with `replacement` in each cell that equals `sought`. Here NaN equals NaN. */
+FERRY_API ferry_status ferry_matrix_replace(const ferry_matrix *a, double sought,
+                                            double replacement, ferry_matrix **out);
+
 /* Aggregates */
 
 typedef enum {
@@ -169,6 +180,7 @@ typedef enum {
     FERRY_AGG_MAX,       /**< NaN if any cell is. */
     FERRY_AGG_INDEX_MIN, /**< Per row only: the last column, counted from 1, with the least cell. */
     FERRY_AGG_INDEX_MAX, /**< Likewise. Both pass over NaN, and give 1 if there is nothing else. */
+    FERRY_AGG_PRODUCT,   /**< 0 if any cell is, even beside NaN or infinity; 1 of no cells. */
 } ferry_aggregate;
 
 typedef enum {
@@ -184,6 +196,26 @@ FERRY_API ferry_status ferry_matrix_aggregate(ferry_aggregate aggregate, ferry_a
 /** sum(a * b), as 1 x 1, for matrices of one shape. */
 FERRY_API ferry_status ferry_matrix_dot(const ferry_matrix *a, const ferry_matrix *b,
                                         ferry_matrix **out);
+
+/**
+ * Waits to learn whether `a` has the cell or the row `sought`, which is 1 x 1 or as wide as `a`.
+ * Here NaN equals NaN.
+ */
+FERRY_API ferry_status ferry_matrix_contains(const ferry_matrix *a, const ferry_matrix *sought,
+                                             bool *out_found);
+
+/* Running aggregates. Their results are dense. In their products, 0 times infinity is 0. */
+
+/**
+ * Each cell becomes the FERRY_AGG_SUM, _PRODUCT, _MIN or _MAX of the cells up to it: in its column
+ * for FERRY_PER_COL, or in its row for FERRY_PER_ROW. From a NaN on, all are NaN.
+ */
+FERRY_API ferry_status ferry_matrix_cumulative(ferry_aggregate aggregate, ferry_axis axis,
+                                               const ferry_matrix *a, ferry_matrix **out);
+
+/** From the two columns of `a`, the column c[i] = a[i][0] + a[i][1] * c[i - 1], where c[-1] is 0.
+ */
+FERRY_API ferry_status ferry_matrix_recurrence(const ferry_matrix *a, ferry_matrix **out);
 
 /* Rearranging */
 
@@ -211,5 +243,19 @@ FERRY_API ferry_status ferry_matrix_rbind(const ferry_matrix *a, const ferry_mat
 
 /** A square with the column `a` on its diagonal, sparse unless tiny; or a square's diagonal. */
 FERRY_API ferry_status ferry_matrix_diag(const ferry_matrix *a, ferry_matrix **out);
+
+/** The rows of `a`, from the last to the first. */
+FERRY_API ferry_status ferry_matrix_reverse(const ferry_matrix *a, ferry_matrix **out);
+
+typedef enum {
+    FERRY_TRIANGLE_LOWER,
+    FERRY_TRIANGLE_STRICTLY_LOWER, /**< Without the diagonal. */
+    FERRY_TRIANGLE_UPPER,
+    FERRY_TRIANGLE_STRICTLY_UPPER,
+} ferry_triangle;
+
+/** `a`, of any shape, with zeros outside the triangle. */
+FERRY_API ferry_status ferry_matrix_triangle(const ferry_matrix *a, ferry_triangle triangle,
+                                             ferry_matrix **out);
 
 #endif

@@ -84,7 +84,7 @@ static ferry_status compute(ferry_aggregate aggregate, const subject *of, dense 
     static const double of_nothing[] = {
         [FERRY_AGG_SUM] = 0,        [FERRY_AGG_SUM_SQUARES] = 0, [FERRY_AGG_MEAN] = NAN,
         [FERRY_AGG_VARIANCE] = NAN, [FERRY_AGG_MIN] = INFINITY,  [FERRY_AGG_MAX] = -INFINITY,
-        [FERRY_AGG_INDEX_MIN] = 1,  [FERRY_AGG_INDEX_MAX] = 1,
+        [FERRY_AGG_INDEX_MIN] = 1,  [FERRY_AGG_INDEX_MAX] = 1,   [FERRY_AGG_PRODUCT] = 1,
     };
     if (of->cells.count == 0)
         return dense_fill(of->at, out, of_nothing[aggregate]);
@@ -94,6 +94,8 @@ static ferry_status compute(ferry_aggregate aggregate, const subject *of, dense 
         return fold(of, out, TERM_CELL, MERGE_ADD, NULL);
     case FERRY_AGG_SUM_SQUARES:
         return fold(of, out, TERM_SQUARE, MERGE_ADD, NULL);
+    case FERRY_AGG_PRODUCT:
+        return fold(of, out, TERM_CELL, MERGE_MULTIPLY, NULL);
     case FERRY_AGG_MEAN:
         return divided_sum(of, out, TERM_CELL, NULL, of->length);
     case FERRY_AGG_VARIANCE:
@@ -126,17 +128,18 @@ ferry_status ferry_matrix_aggregate(ferry_aggregate aggregate, ferry_axis axis,
     ferry_status status = matrix_check(a, a, out);
     if (status != FERRY_OK)
         return status;
-    if ((unsigned)aggregate > FERRY_AGG_INDEX_MAX)
+    if ((unsigned)aggregate > FERRY_AGG_PRODUCT)
         return ferry_error_set(FERRY_ERR_ARGUMENT, "%d is not an aggregate", aggregate);
     if ((unsigned)axis > FERRY_PER_COL)
         return ferry_error_set(FERRY_ERR_ARGUMENT, "%d is not an axis", axis);
-    if (aggregate >= FERRY_AGG_INDEX_MIN && axis != FERRY_PER_ROW)
+    bool is_index = aggregate == FERRY_AGG_INDEX_MIN || aggregate == FERRY_AGG_INDEX_MAX;
+    if (is_index && axis != FERRY_PER_ROW)
         return ferry_error_set(FERRY_ERR_ARGUMENT, "the index of an extreme is found per row only");
 
     csr *sparse = NULL;
     dense stored = matrix_cells(a);
     if (ferry_matrix_is_sparse(a)) {
-        if (aggregate >= FERRY_AGG_INDEX_MIN)
+        if (is_index)
             return index_in_sparse(aggregate, a, out);
         TRY(matrix_csr(a, &sparse));
         if (axis == FERRY_PER_COL)

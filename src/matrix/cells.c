@@ -1,6 +1,5 @@
 /* Putting cells into a matrix, and taking them out. */
 #include "matrix/forms.h"
-#include "matrix/host/host.h"
 #include "matrix/map.h"
 #include "matrix/placement.h"
 #include "matrix/sparse/convert.h"
@@ -8,9 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-/* The most cells that one view holds, and the fewest that a thread is woken to generate. */
-enum { CELLS_PER_VIEW = 1 << 22, CELLS_PER_THREAD = 1 << 16 };
-enum { VIEWS_PER_BUDGET = 8 };
+/* Each limits the cells that one view holds. */
+enum { CELLS_PER_VIEW = 1 << 22, VIEWS_PER_BUDGET = 8 };
 
 ferry_status ferry_matrix_constant(ferry_engine *engine, ferry_type type, size_t rows, size_t cols,
                                    double value, ferry_matrix **out)
@@ -25,16 +23,9 @@ ferry_status ferry_matrix_constant(ferry_engine *engine, ferry_type type, size_t
 ferry_status ferry_matrix_sequence(ferry_engine *engine, ferry_type type, size_t rows, double first,
                                    double step, ferry_matrix **out)
 {
-    ferry_status status = ferry_matrix_create(engine, type, rows, 1, out);
-    if (status != FERRY_OK || rows == 0)
-        return status;
-    status = ferry_submit(
-        engine->host, type == FERRY_F64 ? host_sequence_f64 : host_sequence_f32, NULL, rows,
-        FERRY_ARGS(dense_by_rows(matrix_cells(*out), FERRY_OVERWRITE, 1), ferry_f64(first),
-                   ferry_f64(step),
-                   rows < CELLS_PER_THREAD ? ferry_inline() : ferry_parallel(CELLS_PER_THREAD)),
-        NULL);
-    return matrix_publish(*out, status, out);
+    TRY(ferry_matrix_create(engine, type, rows, 1, out));
+    site at = placement_choose(engine, type, &(workload){.cells_written = rows});
+    return matrix_publish(*out, dense_sequence(&at, matrix_cells(*out), first, step), out);
 }
 
 /* Copies `from` the caller's memory into the cells, or else the cells `to` it. */

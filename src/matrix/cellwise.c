@@ -1,4 +1,6 @@
 /* The public cell-wise operations. */
+#include "matrix/cellwise.h"
+
 #include "matrix/host/host.h"
 #include "matrix/map.h"
 #include "matrix/sparse_ops.h"
@@ -42,9 +44,8 @@ static ferry_status check_pair(const ferry_matrix *a, const ferry_matrix *b, fer
     return status;
 }
 
-/* An operand that is NULL stands for `constant`. At least one is not. */
-static ferry_status map_matrices(operator_id id, const ferry_matrix *const in[MAX_OPERANDS],
-                                 double constant, ferry_matrix **out)
+ferry_status map_matrices(operator_id id, const ferry_matrix *const in[MAX_OPERANDS],
+                          double constant, ferry_matrix **out)
 {
     bool has_sparse = false;
     demand need = {.rows = 1, .cols = 1};
@@ -130,4 +131,19 @@ ferry_status ferry_matrix_select(const ferry_matrix *test, const ferry_matrix *y
     if (status != FERRY_OK)
         return status;
     return map_matrices(OP_SELECT, (const ferry_matrix *[]){test, yes, no}, 0, out);
+}
+
+ferry_status ferry_matrix_replace(const ferry_matrix *a, double sought, double replacement,
+                                  ferry_matrix **out)
+{
+    TRY(matrix_check(a, a, out));
+    ferry_matrix *from = NULL, *to = NULL; /* a map has only one constant */
+    ferry_status status = ferry_matrix_constant(a->engine, a->type, 1, 1, sought, &from);
+    if (status == FERRY_OK)
+        status = ferry_matrix_constant(a->engine, a->type, 1, 1, replacement, &to);
+    if (status == FERRY_OK)
+        status = map_matrices(OP_REPLACE, (const ferry_matrix *[]){a, from, to}, 0, out);
+    ferry_matrix_destroy(to);
+    ferry_matrix_destroy(from);
+    return status;
 }

@@ -65,3 +65,17 @@ ferry_status dense_fill(const site *at, dense out, double value)
 {
     return dense_map(at, out, (mapping){.op = OP_IDENTITY, .constant = value});
 }
+
+ferry_status dense_sequence(const site *at, dense out, double first, double step)
+{
+    if (out.count == 0)
+        return FERRY_OK;
+    site host = site_on(at->engine, at->engine->host, at->type);
+    if (!ferry_queue_device(at->queue)->has_doubles)
+        at = &host;
+    out = dense_wrapped(out, smaller(out.count, STRIP));
+    sweep over = sweep_over(at, out, 1, out.cols);
+    return site_run(at, ROUTINE_SEQUENCE, sweep_extent(over, 1),
+                    FERRY_ARGS(dense_by_rows(out, FERRY_OVERWRITE, over.rows_per_item),
+                               ferry_value(&over, sizeof over), ferry_f64(first), ferry_f64(step)));
+}

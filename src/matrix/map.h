@@ -15,6 +15,9 @@ typedef struct {
 ferry_status dense_map(const site *at, dense out, mapping map);
 ferry_status dense_fill(const site *at, dense out, double value);
 
+/* first, first + step, ... It counts in doubles, so a device without them leaves it to the host. */
+ferry_status dense_sequence(const site *at, dense out, double first, double step);
+
 /* About how many times longer the operator takes than an addition. */
 size_t operator_effort(operator_id op);
 

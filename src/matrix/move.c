@@ -56,6 +56,33 @@ ferry_status dense_copy_columns(const site *at, dense out, size_t out_col, dense
     return status;
 }
 
+static ferry_status run_reverse(const site *at, dense out, dense in)
+{
+    copy_plan plan = {
+        .over = sweep_over(at, out, 1, out.cols),
+        .out_step = out.cols,
+        .in_step = in.cols,
+        .reversed = true,
+    };
+    return site_run(at, ROUTINE_COPY, sweep_extent(plan.over, 1),
+                    FERRY_ARGS(dense_by_rows(out, FERRY_OVERWRITE, plan.over.rows_per_item),
+                               dense_whole(in, FERRY_READ), ferry_value(&plan, sizeof plan)));
+}
+
+ferry_status dense_reverse(const site *at, dense out, dense in)
+{
+    if (in.count == 0)
+        return FERRY_OK;
+    size_t height = sweep_goes_row_by_row(at, in) ? 1 : at->max_whole / in.cols;
+    ferry_status status = FERRY_OK;
+    for (size_t row = 0; row < out.rows && status == FERRY_OK; row += height) {
+        dense to = dense_band(out, row, height);
+        dense from = dense_band(in, in.rows - row - to.rows, to.rows);
+        status = (to.rows == 1 ? dense_copy : run_reverse)(at, to, from);
+    }
+    return status;
+}
+
 static ferry_status run_transpose(const site *at, dense out, dense in, bool symmetric)
 {
     size_t rows = site_rows_per_item(at, TRANSPOSE_TILE, out.cols);

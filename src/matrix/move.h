@@ -11,6 +11,9 @@ ferry_status dense_copy_columns(const site *at, dense out, size_t out_col, dense
 /* Copies all the cells, of which `out` has as many, in whatever shape. */
 ferry_status dense_copy(const site *at, dense out, dense in);
 
+/* The last row comes first. */
+ferry_status dense_reverse(const site *at, dense out, dense in);
+
 ferry_status dense_transpose(const site *at, dense out, dense in);
 
 /* The symmetric matrix that has the upper triangle of `in`, which is within at->max_whole. */

@@ -1,5 +1,6 @@
-/* The public operations that only move cells. */
+/* The public operations that only move cells, or leave them out. */
 #include "matrix/forms.h"
+#include "matrix/map.h"
 #include "matrix/move.h"
 #include "matrix/sparse/convert.h"
 #include "matrix/sparse/reshape.h"
@@ -176,4 +177,62 @@ ferry_status ferry_matrix_diag(const ferry_matrix *a, ferry_matrix **out)
     dense to = spreads ? skewed(op.out) : op.out;
     dense from = spreads ? matrix_cells(a) : skewed(matrix_cells(a));
     return operation_end(&op, dense_copy_columns(&op.at, to, 0, from, 0, 1), out);
+}
+
+ferry_status ferry_matrix_reverse(const ferry_matrix *a, ferry_matrix **out)
+{
+    TRY(matrix_check(a, a, out));
+    if (ferry_matrix_is_sparse(a)) {
+        csr *made;
+        ferry_status status = source_reverse(matrix_source(a), &made);
+        return matrix_from_host(a, made, status, out);
+    }
+    operation op;
+    TRY(operation_begin((demand){.inputs = {a}, .rows = a->rows, .cols = a->cols}, &op));
+    return operation_end(&op, dense_reverse(&op.at, op.out, matrix_cells(a)), out);
+}
+
+/* Keeps the cells for which `test` holds between the numbers of their row and their column. */
+static ferry_status keep_where(const site *at, dense out, dense a, operator_id test)
+{
+    dense numbers = {0}, mask = {0};
+    ferry_status status = site_scratch(at, 1, larger(a.rows, a.cols), &numbers);
+    if (status == FERRY_OK)
+        status = site_scratch(at, a.rows, a.cols, &mask);
+    if (status == FERRY_OK)
+        status = dense_sequence(at, numbers, 0, 1);
+    operand rows = operand_covering(dense_of(numbers.array, a.rows, 1), a.rows, a.cols);
+    operand cols = operand_covering(dense_of(numbers.array, 1, a.cols), a.rows, a.cols);
+    if (status == FERRY_OK)
+        status = dense_map(at, mask, (mapping){test, {rows, cols}, 0});
+    if (status == FERRY_OK)
+        status =
+            dense_map(at, out, (mapping){OP_SELECT, {{SPREAD_FULL, mask}, {SPREAD_FULL, a}}, 0});
+    scratch_free(mask);
+    scratch_free(numbers);
+    return status;
+}
+
+ferry_status ferry_matrix_triangle(const ferry_matrix *a, ferry_triangle triangle,
+                                   ferry_matrix **out)
+{
+    static const operator_id tests[] = {
+        [FERRY_TRIANGLE_LOWER] = OP_GREATER_EQUAL,
+        [FERRY_TRIANGLE_STRICTLY_LOWER] = OP_GREATER,
+        [FERRY_TRIANGLE_UPPER] = OP_LESS_EQUAL,
+        [FERRY_TRIANGLE_STRICTLY_UPPER] = OP_LESS,
+    };
+    TRY(matrix_check(a, a, out));
+    if ((unsigned)triangle > FERRY_TRIANGLE_STRICTLY_UPPER)
+        return ferry_error_set(FERRY_ERR_ARGUMENT, "%d is not a triangle", triangle);
+    if (a->rows == 0 || a->cols == 0)
+        return ferry_matrix_clone(a, out);
+    if (ferry_matrix_is_sparse(a)) {
+        csr *made;
+        ferry_status status = source_triangle(matrix_source(a), triangle, &made);
+        return matrix_from_host(a, made, status, out);
+    }
+    operation op;
+    TRY(operation_begin((demand){.inputs = {a}, .rows = a->rows, .cols = a->cols}, &op));
+    return operation_end(&op, keep_where(&op.at, op.out, matrix_cells(a), tests[triangle]), out);
 }

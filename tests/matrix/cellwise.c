@@ -1,4 +1,4 @@
-#include "table.h"
+#include "sparse_table.h"
 
 #include "support/random.h"
 
@@ -6,8 +6,9 @@
 
 /* Huge beside tiny: a vector function must not let one lane affect another. */
 static const double specials[] = {
-    0,    -0.0,   1,  -1,      2,     0.5,     -0.5,   2.5,      -2.5,      0.25, -7,      3,
-    7.75, 0x1p30, 11, 0x1p-12, -0.75, 0x1p-30, 0x1p70, INFINITY, -INFINITY, NAN,  -0x1p-7,
+    0,      -0.0,     1,         -1,   2,       0.5, -0.5,    2.5,     -2.5,
+    0.25,   -7,       3,         7.75, 0x1p30,  11,  0x1p-12, -0.75,   0x1p-30,
+    0x1p70, INFINITY, -INFINITY, NAN,  -0x1p-7, 31,  0x1p31,  -0x1p31,
 };
 
 static double sign_of(double a)
@@ -34,9 +35,22 @@ static double expected_unary(ferry_unary_op op, double a)
         return floor(a + 0.5);
     case FERRY_OP_IS_NAN:
         return isnan(a) != 0;
+    case FERRY_OP_IS_INFINITE:
+        return isinf(a) != 0;
     default:
         return functions[op](a);
     }
+}
+
+static int64_t whole(double a)
+{
+    return isnan(a) ? 0 : (int64_t)fmin(fmax(a, INT32_MIN), INT32_MAX);
+}
+
+static double shifted_left(double a, int places)
+{
+    double wrapped = remainder(ldexp((double)whole(a), places), 0x1p32);
+    return fabs(wrapped) == 0x1p31 ? NAN : wrapped;
 }
 
 static double expected_binary(ferry_binary_op op, double a, double b)
@@ -61,6 +75,11 @@ static double expected_binary(ferry_binary_op op, double a, double b)
         [FERRY_OP_AND] = a_is_true && b_is_true,
         [FERRY_OP_OR] = a_is_true || b_is_true,
         [FERRY_OP_XOR] = a_is_true != b_is_true,
+        [FERRY_OP_BIT_AND] = (double)(whole(a) & whole(b)),
+        [FERRY_OP_BIT_OR] = (double)(whole(a) | whole(b)),
+        [FERRY_OP_BIT_XOR] = (double)(whole(a) ^ whole(b)),
+        [FERRY_OP_SHIFT_LEFT] = shifted_left(a, (int)(whole(b) & 31)),
+        [FERRY_OP_SHIFT_RIGHT] = floor(ldexp((double)whole(a), -(int)(whole(b) & 31))),
     };
     return answers[op];
 }
@@ -90,7 +109,7 @@ static void cellwise_unary_operators(void **state)
 {
     const setting *s = setting_of(state);
     table a = mixed_row(s, 2001, 1);
-    for (ferry_unary_op op = 0; op <= FERRY_OP_IS_NAN; op++) {
+    for (ferry_unary_op op = 0; op <= FERRY_OP_IS_INFINITE; op++) {
         table want = table_zeros(1, a.cols), at_once = table_zeros(1, a.cols);
         for (size_t i = 0; i < a.cols; i++) {
             want.cells[i] = expected_unary(op, a.cells[i]);
@@ -114,7 +133,7 @@ static double repeated(table t, size_t row, size_t col)
 static void check_binary_operators(const setting *s, table a, table b)
 {
     size_t n = a.rows * a.cols;
-    for (ferry_binary_op op = 0; op <= FERRY_OP_XOR; op++) {
+    for (ferry_binary_op op = 0; op <= FERRY_OP_SHIFT_RIGHT; op++) {
         table want = table_zeros(n, n), at_once = table_zeros(n, n);
         for (size_t i = 0; i < n * n; i++) {
             double x = repeated(a, i / n, i % n), y = repeated(b, i / n, i % n);
@@ -204,17 +223,82 @@ static void cellwise_constants_and_sequences(void **state)
         table same = table_zeros(1, lengths[i]), steps = table_zeros(lengths[i], 1);
         for (size_t j = 0; j < lengths[i]; j++) {
             same.cells[j] = 1.5;
-            steps.cells[j] = 10 - 0.5 * (double)j;
+            volatile double unfused = -0.1 * (double)j;
+            steps.cells[j] = 10 + unfused;
         }
         ferry_matrix *got;
         assert_ok(ferry_matrix_constant(s->engine, s->type, 1, lengths[i], 1.5, &got));
         assert_equal(got, same);
-        assert_ok(ferry_matrix_sequence(s->engine, s->type, lengths[i], 10, -0.5, &got));
-        assert_equal(got, steps);
+        assert_ok(ferry_matrix_sequence(s->engine, s->type, lengths[i], 10, -0.1, &got));
+        assert_equal(got, table_upload(s, steps));
     }
 }
 
-SUITE(cellwise, cmocka_unit_test(cellwise_unary_operators),
+static bool is_same(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
+
+static void check_contains(const setting *s, table a, size_t cols, const double *cells)
+{
+    bool want = false, found;
+    for (size_t first = 0; first < a.rows * a.cols && !want; first += cols) {
+        want = true;
+        for (size_t i = 0; i < cols; i++)
+            want &= is_same(a.cells[first + i], cells[i]);
+    }
+    table sought = table_of(s, 1, cols, cells);
+    assert_ok(ferry_matrix_contains(a.matrix, sought.matrix, &found));
+    assert_int_equal(found, want);
+    table_free(sought);
+}
+
+static void check_finding(const setting *s, table a)
+{
+    static const double pairs[][2] = {{NAN, 0}, {0, NAN}, {-1, 7}, {INFINITY, 1}, {123, 4}};
+    for (size_t i = 0; i < COUNT(pairs); i++) {
+        table want = table_copy(a);
+        for (size_t j = 0; j < a.rows * a.cols; j++)
+            want.cells[j] = is_same(a.cells[j], pairs[i][0]) ? pairs[i][1] : a.cells[j];
+        ferry_matrix *got;
+        assert_ok(ferry_matrix_replace(a.matrix, pairs[i][0], pairs[i][1], &got));
+        assert_int_equal(ferry_matrix_is_sparse(got),
+                         ferry_matrix_is_sparse(a.matrix) && pairs[i][0] != 0);
+        assert_equal(got, want);
+        check_contains(s, a, 1, pairs[i]);
+    }
+    table_free(a);
+}
+
+static void cellwise_finding_and_replacing(void **state)
+{
+    const setting *s = setting_of(state);
+    check_finding(s, mixed_row(s, 101, 3));
+    check_finding(s, table_made_sparse(mixed_row(s, 101, 3)));
+    check_finding(s, table_sparse(s, (shape){300, 67}, 4));
+    check_finding(s, table_of(s, 1, 2, (double[]){1, 2}));
+    check_finding(s, table_halves(s, 0, 3, 5));
+}
+
+static void cellwise_finding_rows(void **state)
+{
+    static const double rows[][3] = {{1, 0, NAN}, {0, 0, 2}, {1, 2, 3}, {0, 0, 0},
+                                     {1, 0, 0},   {1, 0, 2}, {1, 2, 0}};
+    const setting *s = setting_of(state);
+    for (size_t present = 3; present <= 4; present++) {
+        table a = table_zeros(present, 3);
+        memcpy(a.cells, rows, present * sizeof *rows);
+        a = present == 3 ? table_made_sparse(table_upload(s, a)) : table_upload(s, a);
+        uint64_t converted = conversions(s, FERRY_SPARSE_TO_DENSE);
+        for (size_t i = 0; i < COUNT(rows); i++)
+            check_contains(s, a, 3, rows[i]);
+        assert_int_equal(conversions(s, FERRY_SPARSE_TO_DENSE), converted);
+        table_free(a);
+    }
+}
+
+SUITE(cellwise, cmocka_unit_test(cellwise_finding_and_replacing),
+      cmocka_unit_test(cellwise_finding_rows), cmocka_unit_test(cellwise_unary_operators),
       cmocka_unit_test(cellwise_binary_operators),
       cmocka_unit_test(cellwise_rounding_is_exact_near_a_half),
       cmocka_unit_test(cellwise_scalars_on_either_side), cmocka_unit_test(cellwise_broadcasting),

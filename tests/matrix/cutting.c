@@ -21,6 +21,18 @@ static ferry_status column_means(const ferry_matrix *x, const ferry_matrix *v, f
     return ferry_matrix_aggregate(FERRY_AGG_MEAN, FERRY_PER_COL, x, out);
 }
 
+static ferry_status column_cumsum(const ferry_matrix *x, const ferry_matrix *v, ferry_matrix **out)
+{
+    (void)v;
+    return ferry_matrix_cumulative(FERRY_AGG_SUM, FERRY_PER_COL, x, out);
+}
+
+static ferry_status row_cumsum(const ferry_matrix *x, const ferry_matrix *v, ferry_matrix **out)
+{
+    (void)v;
+    return ferry_matrix_cumulative(FERRY_AGG_SUM, FERRY_PER_ROW, x, out);
+}
+
 static ferry_status times(const ferry_matrix *x, const ferry_matrix *v, ferry_matrix **out)
 {
     return ferry_matrix_multiply(x, FERRY_AS_IS, v, FERRY_AS_IS, out);
@@ -65,6 +77,8 @@ static void cutting_changes_no_aggregate(void **state)
         check_cut_against_uncut(s, row_variances, sizes[i]);
         check_cut_against_uncut(s, column_means, sizes[i]);
     }
+    check_cut_against_uncut(s, column_cumsum, sizes[0]);
+    check_cut_against_uncut(s, row_cumsum, (shape){1, 17001});
 }
 
 static void cutting_changes_no_tall_product(void **state)

@@ -95,20 +95,30 @@ static void errors_for_unknown_choices(void **state)
     ferry_matrix *out;
     ferry_engine *engine;
     assert_refused(ferry_matrix_create(s->engine, FERRY_I32, 1, 1, &out), "FERRY_F64 or FERRY_F32");
-    assert_refused(ferry_matrix_unary(FERRY_OP_IS_NAN + 1, a.matrix, &out), "not a unary operator");
-    assert_refused(ferry_matrix_scalar_left(FERRY_OP_XOR + 1, 1, a.matrix, &out), "not a binary");
+    assert_refused(ferry_matrix_unary(FERRY_OP_IS_INFINITE + 1, a.matrix, &out),
+                   "not a unary operator");
+    assert_refused(ferry_matrix_scalar_left(FERRY_OP_SHIFT_RIGHT + 1, 1, a.matrix, &out),
+                   "not a binary");
     assert_refused(ferry_matrix_aggregate(FERRY_AGG_SUM, FERRY_PER_COL + 1, a.matrix, &out),
                    "axis");
     assert_refused(ferry_matrix_aggregate(FERRY_AGG_INDEX_MAX, FERRY_PER_COL, a.matrix, &out),
                    "per row only");
+    assert_refused(ferry_matrix_aggregate(FERRY_AGG_PRODUCT + 1, FERRY_PER_COL, a.matrix, &out),
+                   "not an aggregate");
+    assert_refused(ferry_matrix_cumulative(FERRY_AGG_MEAN, FERRY_PER_COL, a.matrix, &out),
+                   "a sum, a product");
+    assert_refused(ferry_matrix_cumulative(FERRY_AGG_SUM, FERRY_OVER_ALL, a.matrix, &out),
+                   "per row or per column");
+    assert_refused(ferry_matrix_triangle(a.matrix, FERRY_TRIANGLE_STRICTLY_UPPER + 1, &out),
+                   "not a triangle");
     assert_refused(ferry_engine_create(ferry_engine_context(s->engine),
                                        &(ferry_engine_options){.placement = 3}, &engine),
                    "not a placement");
     assert_refused(ferry_engine_create(ferry_engine_context(s->engine),
                                        &(ferry_engine_options){.libraries = 2}, &engine),
                    "not a use of libraries");
-    assert_true(isnan(ferry_unary_apply(FERRY_OP_IS_NAN + 1, 1)));
-    assert_true(isnan(ferry_binary_apply(FERRY_OP_XOR + 1, 1, 1)));
+    assert_true(isnan(ferry_unary_apply(FERRY_OP_IS_INFINITE + 1, 1)));
+    assert_true(isnan(ferry_binary_apply(FERRY_OP_SHIFT_RIGHT + 1, 1, 1)));
     table_free(a);
 }
 

@@ -1,4 +1,6 @@
-#include "table.h"
+#include "sparse_table.h"
+
+#include <math.h>
 
 #include "support/random.h"
 
@@ -112,6 +114,54 @@ static void rearrange_diagonals(void **state)
     }
 }
 
-SUITE(rearrange, cmocka_unit_test(rearrange_transposes), cmocka_unit_test(rearrange_slices),
+static void check_reverse(table a)
+{
+    table want = table_zeros(a.rows, a.cols);
+    for (size_t i = 0; i < a.rows * a.cols; i++)
+        want.cells[i] = *cell(a, a.rows - 1 - i / a.cols, i % a.cols);
+    ferry_matrix *got;
+    assert_ok(ferry_matrix_reverse(a.matrix, &got));
+    assert_equal(got, want);
+    table_free(a);
+}
+
+static void rearrange_reverses(void **state)
+{
+    const setting *s = setting_of(state);
+    for (size_t i = 0; i < SHAPE_COUNT; i++)
+        check_reverse(table_halves(s, awkward_shapes[i].rows, awkward_shapes[i].cols, i));
+    check_reverse(table_sparse(s, (shape){300, 67}, 1));
+    if (!s->on_device) /* enough for several threads */
+        check_reverse(table_halves(s, 5001, 67, 2));
+}
+
+static void check_triangles(table a)
+{
+    for (ferry_triangle part = 0; part <= FERRY_TRIANGLE_STRICTLY_UPPER; part++) {
+        table want = table_copy(a);
+        for (size_t i = 0; i < a.rows * a.cols; i++) {
+            size_t row = i / a.cols, col = i % a.cols;
+            const bool kept[] = {col <= row, col<row, col >= row, col> row};
+            want.cells[i] = kept[part] ? a.cells[i] : 0;
+        }
+        ferry_matrix *got;
+        assert_ok(ferry_matrix_triangle(a.matrix, part, &got));
+        assert_equal(got, want);
+    }
+    table_free(a);
+}
+
+static void rearrange_triangles(void **state)
+{
+    static const shape sizes[] = {{1, 1}, {1, 5}, {5, 1}, {67, 35}, {3, 1100}, {0, 4}};
+    const setting *s = setting_of(state);
+    for (size_t i = 0; i < COUNT(sizes); i++)
+        check_triangles(table_noise(s, sizes[i], 1, 2, i));
+    check_triangles(table_sparse(s, (shape){70, 67}, 1));
+    check_triangles(table_of(s, 2, 2, (double[]){NAN, INFINITY, NAN, 1}));
+}
+
+SUITE(rearrange, cmocka_unit_test(rearrange_reverses), cmocka_unit_test(rearrange_triangles),
+      cmocka_unit_test(rearrange_transposes), cmocka_unit_test(rearrange_slices),
       cmocka_unit_test(rearrange_assignments), cmocka_unit_test(rearrange_binds),
       cmocka_unit_test(rearrange_diagonals));

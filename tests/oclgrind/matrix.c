@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MOST_RESULTS = 80, MOST_CELLS = 4096 };
+enum { MOST_RESULTS = 112, MOST_CELLS = 4096 };
 
 typedef struct {
     ferry_engine *engine;
@@ -48,6 +48,9 @@ static void sweep_over(workload *work, size_t rows, size_t cols)
     assert_ok(ferry_matrix_dot(a, a, next(work)));
     assert_ok(ferry_matrix_cbind(a, operand(work, rows, 1), next(work)));
     assert_ok(ferry_matrix_transpose(a, next(work)));
+    assert_ok(ferry_matrix_reverse(a, next(work)));
+    assert_ok(ferry_matrix_cumulative(FERRY_AGG_SUM, rows > cols ? FERRY_PER_COL : FERRY_PER_ROW, a,
+                                      next(work)));
 }
 
 static void multiply(workload *work, size_t rows, size_t depth, size_t cols, ferry_orientation a_is,
@@ -97,6 +100,8 @@ static workload run(ferry_context *context, ferry_engine_options options, ferry_
     ferry_matrix *x = operand(&work, 21, 19);
     assert_ok(ferry_matrix_gram(x, next(&work)));
     assert_ok(ferry_matrix_gram_multiply(x, operand(&work, 19, 2), next(&work)));
+    assert_ok(ferry_matrix_recurrence(operand(&work, 19, 2), next(&work)));
+    assert_ok(ferry_matrix_sequence(work.engine, type, 37, 1, 0.5, next(&work)));
     use_sparse(&work);
     return work;
 }

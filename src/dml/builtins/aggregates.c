@@ -1,4 +1,4 @@
-/* Sums, means, variances and extremes, of a whole matrix or of each row or column. */
+/* Sums, products, means, variances and extremes, of a whole matrix or of each row or column. */
 #include "dml/builtins/fused.h"
 #include "dml/values/operators.h"
 
@@ -72,6 +72,53 @@ static ferry_status sum_of_products(const dml_call *call, dml_value *out)
     return status;
 }
 
+static ferry_status mean(const dml_call *call, dml_value *out)
+{
+    if (!dml_given(call, 1))
+        return aggregate(FERRY_AGG_MEAN, FERRY_OVER_ALL, dml_matrix_at(call, 0), out);
+    const ferry_matrix *weights = dml_matrix_at(call, 1);
+    if (!dml_shape_equals(dml_shape_of(dml_matrix_at(call, 0)), dml_shape_of(weights)))
+        return DML_MISTAKE("%s() needs a weight for each cell, but got %s and %s",
+                           call->builtin->name, dml_value_describe(&call->arguments[0]).text,
+                           dml_value_describe(&call->arguments[1]).text);
+    dml_value total = {0};
+    ferry_status status = aggregate(FERRY_AGG_SUM, FERRY_OVER_ALL, weights, &total);
+    if (status == FERRY_OK)
+        status = sum_of_products(call, out);
+    if (status == FERRY_OK)
+        out->real /= total.real;
+    dml_value_release(&total);
+    return status;
+}
+
+static ferry_status contains(const dml_call *call, dml_value *out)
+{
+    const ferry_matrix *target = dml_matrix_at(call, 0);
+    dml_value *pattern = &call->arguments[1];
+    if (pattern->kind == DML_MATRIX &&
+        !dml_shape_equals(dml_shape_of(pattern->matrix), (dml_shape){1, ferry_matrix_cols(target)}))
+        return DML_MISTAKE("contains() looks for a number or a whole row, but got %s to find in %s",
+                           dml_value_describe(pattern).text,
+                           dml_value_describe(&call->arguments[0]).text);
+    DML_TRY(dml_promote_to_matrix(call, pattern));
+    bool found;
+    DML_TRY(ferry_matrix_contains(target, pattern->matrix, &found));
+    *out = dml_boolean(found);
+    return FERRY_OK;
+}
+
+static const dml_signature takes_weights = {
+    DML_PARAMETERS({"target", DML_TYPE_MATRIX, DML_REQUIRED},
+                   {"weights", DML_TYPE_MATRIX, DML_OPTIONAL}),
+    .result_count = 1,
+};
+
+static const dml_signature takes_pattern = {
+    DML_PARAMETERS({"target", DML_TYPE_MATRIX, DML_REQUIRED},
+                   {"pattern", DML_TYPE_NUMERIC, DML_REQUIRED}),
+    .result_count = 1,
+};
+
 static const dml_signature takes_numerics = {
     DML_PARAMETERS({"target", DML_TYPE_NUMERIC, DML_REQUIRED}),
     .variadic = true,
@@ -85,16 +132,19 @@ static const dml_signature takes_factors = {
 
 const dml_builtin dml_aggregate_builtins[] = {
     {"sum", &dml_takes_matrix, over_all, FERRY_AGG_SUM},
-    {"mean", &dml_takes_matrix, over_all, FERRY_AGG_MEAN},
-    {"avg", &dml_takes_matrix, over_all, FERRY_AGG_MEAN},
+    {"prod", &dml_takes_matrix, over_all, FERRY_AGG_PRODUCT},
+    {"mean", &takes_weights, mean, 0},
+    {"avg", &takes_weights, mean, 0},
     {"var", &dml_takes_matrix, over_all, FERRY_AGG_VARIANCE},
     {"sd", &dml_takes_matrix, standard_deviation, FERRY_OVER_ALL},
     {"min", &takes_numerics, extreme, FERRY_OP_MIN},
     {"max", &takes_numerics, extreme, FERRY_OP_MAX},
     {"pmin", &takes_numerics, extreme, FERRY_OP_MIN},
     {"pmax", &takes_numerics, extreme, FERRY_OP_MAX},
+    {"contains", &takes_pattern, contains, 0},
 
     {"rowSums", &dml_takes_matrix, per_row, FERRY_AGG_SUM},
+    {"rowProds", &dml_takes_matrix, per_row, FERRY_AGG_PRODUCT},
     {"rowMeans", &dml_takes_matrix, per_row, FERRY_AGG_MEAN},
     {"rowVars", &dml_takes_matrix, per_row, FERRY_AGG_VARIANCE},
     {"rowSds", &dml_takes_matrix, standard_deviation, FERRY_PER_ROW},
@@ -104,6 +154,7 @@ const dml_builtin dml_aggregate_builtins[] = {
     {"rowIndexMax", &dml_takes_matrix, per_row, FERRY_AGG_INDEX_MAX},
 
     {"colSums", &dml_takes_matrix, per_col, FERRY_AGG_SUM},
+    {"colProds", &dml_takes_matrix, per_col, FERRY_AGG_PRODUCT},
     {"colMeans", &dml_takes_matrix, per_col, FERRY_AGG_MEAN},
     {"colVars", &dml_takes_matrix, per_col, FERRY_AGG_VARIANCE},
     {"colSds", &dml_takes_matrix, standard_deviation, FERRY_PER_COL},

@@ -1,4 +1,4 @@
-/* Products, transposes, diagonals and linear systems. */
+/* Products, transposes, diagonals, triangles and linear systems. */
 #include "dml/builtins/fused.h"
 
 enum { NEITHER_TRANSPOSED, LEFT_TRANSPOSED, RIGHT_TRANSPOSED };
@@ -54,6 +54,31 @@ static ferry_status diagonal(const dml_call *call, dml_value *out)
     return ferry_matrix_diag(dml_matrix_at(call, 0), dml_new_matrix(out));
 }
 
+static ferry_status reverse(const dml_call *call, dml_value *out)
+{
+    return ferry_matrix_reverse(dml_matrix_at(call, 0), dml_new_matrix(out));
+}
+
+static ferry_status triangle(const dml_call *call, dml_value *out)
+{
+    enum { TARGET, DIAG, VALUES };
+    const ferry_matrix *target = dml_matrix_at(call, TARGET);
+    ferry_triangle part = call->builtin->variant;
+    if (!dml_int_or(call, DIAG, false))
+        part = part == FERRY_TRIANGLE_LOWER ? FERRY_TRIANGLE_STRICTLY_LOWER
+                                            : FERRY_TRIANGLE_STRICTLY_UPPER;
+    if (dml_int_or(call, VALUES, false))
+        return ferry_matrix_triangle(target, part, dml_new_matrix(out));
+
+    dml_shape shape = dml_shape_of(target);
+    ferry_matrix *ones;
+    DML_TRY(ferry_matrix_constant(call->environment->engine, call->environment->cell_type,
+                                  shape.rows, shape.cols, 1, &ones));
+    ferry_status status = ferry_matrix_triangle(ones, part, dml_new_matrix(out));
+    ferry_matrix_destroy(ones);
+    return status;
+}
+
 static ferry_status trace(const dml_call *call, dml_value *out)
 {
     dml_shape shape = dml_shape_of(dml_matrix_at(call, 0));
@@ -78,10 +103,20 @@ static ferry_status solve(const dml_call *call, dml_value *out)
     return ferry_matrix_solve(a, b, dml_new_matrix(out));
 }
 
+static const dml_signature takes_triangle = {
+    DML_PARAMETERS({"target", DML_TYPE_MATRIX, DML_REQUIRED},
+                   {"diag", DML_TYPE_BOOLEAN, DML_OPTIONAL},
+                   {"values", DML_TYPE_BOOLEAN, DML_OPTIONAL}),
+    .result_count = 1,
+};
+
 const dml_builtin dml_algebra_builtins[] = {
     {"%*%", &dml_takes_two_matrices, product, NEITHER_TRANSPOSED},
     {"t", &dml_takes_matrix, transpose, 0},
     {"diag", &dml_takes_matrix, diagonal, 0},
+    {"rev", &dml_takes_matrix, reverse, 0},
+    {"lower.tri", &takes_triangle, triangle, FERRY_TRIANGLE_LOWER},
+    {"upper.tri", &takes_triangle, triangle, FERRY_TRIANGLE_UPPER},
     {"trace", &dml_takes_matrix, trace, 0},
     {"solve", &dml_takes_two_matrices, solve, 0},
     {0},

@@ -12,6 +12,25 @@ static ferry_status binary(const dml_call *call, dml_value *out)
     return dml_apply_binary(call->builtin->variant, &call->arguments[0], &call->arguments[1], out);
 }
 
+/** Of two ints, SystemDS keeps the low 32 bits, where it would saturate a double. */
+static ferry_status bitwise(const dml_call *call, dml_value *out)
+{
+    ferry_binary_op op = call->builtin->variant;
+    const dml_value *a = &call->arguments[0], *b = &call->arguments[1];
+    if (a->kind == DML_MATRIX && b->kind == DML_MATRIX)
+        return ferry_matrix_binary(op, a->matrix, b->matrix, dml_new_matrix(out));
+    if (a->kind == DML_MATRIX)
+        return ferry_matrix_scalar_right(op, a->matrix, dml_number(b), dml_new_matrix(out));
+    if (b->kind == DML_MATRIX)
+        return ferry_matrix_scalar_left(op, dml_number(a), b->matrix, dml_new_matrix(out));
+    if (a->kind == DML_DOUBLE || b->kind == DML_DOUBLE)
+        *out = dml_double(ferry_binary_apply(op, dml_number(a), dml_number(b)));
+    else
+        *out =
+            dml_int(dml_truncate(ferry_binary_apply(op, (int32_t)a->integer, (int32_t)b->integer)));
+    return FERRY_OK;
+}
+
 static ferry_status zero_minus(const dml_call *call, dml_value *out)
 {
     return ferry_matrix_scalar_left(FERRY_OP_SUBTRACT, 0, dml_matrix_at(call, 0),
@@ -82,6 +101,12 @@ static ferry_status if_else(const dml_call *call, dml_value *out)
     return choose_scalar(test, yes, no, out);
 }
 
+static ferry_status replace(const dml_call *call, dml_value *out)
+{
+    return ferry_matrix_replace(dml_matrix_at(call, 0), call->arguments[1].real,
+                                call->arguments[2].real, dml_new_matrix(out));
+}
+
 static const dml_signature takes_one = {
     DML_PARAMETERS({"target", DML_TYPE_NUMERIC, DML_REQUIRED}),
     .result_count = 1,
@@ -112,6 +137,13 @@ static const dml_signature takes_choice = {
     .result_count = 1,
 };
 
+static const dml_signature takes_replacement = {
+    DML_PARAMETERS({"target", DML_TYPE_MATRIX, DML_REQUIRED},
+                   {"pattern", DML_TYPE_DOUBLE, DML_REQUIRED},
+                   {"replacement", DML_TYPE_DOUBLE, DML_REQUIRED}),
+    .result_count = 1,
+};
+
 const dml_builtin dml_cellwise_builtins[] = {
     {"abs", &takes_one, unary, FERRY_OP_ABS},
     {"sign", &takes_one, unary, FERRY_OP_SIGN},
@@ -134,9 +166,18 @@ const dml_builtin dml_cellwise_builtins[] = {
     {"is.nan", &takes_one, unary, FERRY_OP_IS_NAN},
     {"is.na", &takes_one, unary, FERRY_OP_IS_NAN},
     {"isNaN", &takes_one, unary, FERRY_OP_IS_NAN},
+    {"isNA", &takes_one, unary, FERRY_OP_IS_NAN},
+    {"is.infinite", &takes_one, unary, FERRY_OP_IS_INFINITE},
+    {"isInf", &takes_one, unary, FERRY_OP_IS_INFINITE},
     {"xor", &takes_two, binary, FERRY_OP_XOR},
+    {"bitwAnd", &takes_two, bitwise, FERRY_OP_BIT_AND},
+    {"bitwOr", &takes_two, bitwise, FERRY_OP_BIT_OR},
+    {"bitwXor", &takes_two, bitwise, FERRY_OP_BIT_XOR},
+    {"bitwShiftL", &takes_two, bitwise, FERRY_OP_SHIFT_LEFT},
+    {"bitwShiftR", &takes_two, bitwise, FERRY_OP_SHIFT_RIGHT},
     {"ppred", &takes_operator, named_operator, 0},
     {"outer", &takes_operator, outer, 0},
+    {"replace", &takes_replacement, replace, 0},
     {"ifelse", &takes_choice, if_else, 0},
     {0},
 };

@@ -12,6 +12,7 @@ host_task host_map_f32, host_map_f64;
 host_task host_sequence_f32, host_sequence_f64;
 host_task host_fold_rows_f32, host_fold_rows_f64;
 host_task host_fold_columns_f32, host_fold_columns_f64;
+host_task host_scan_f32, host_scan_f64;
 host_task host_copy_f32, host_copy_f64;
 host_task host_transpose_f32, host_transpose_f64;
 host_task host_product_f32, host_product_f64;

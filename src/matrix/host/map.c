@@ -6,6 +6,14 @@
 
 enum { RUN = 512 };
 
+#define NUMBER(bits) ((real)(int32_t)(bits))
+#define BITS(x) ((uint32_t)saturated(x))
+
+INLINED int32_t saturated(double x)
+{
+    return x != x ? 0 : x < INT32_MIN ? INT32_MIN : x > INT32_MAX ? INT32_MAX : (int32_t)x;
+}
+
 INLINED real apply(operator_id op, real a, real b, real c)
 {
 #define FORMULA(name, weight, formula) \
@@ -87,9 +95,12 @@ ferry_status TYPED(host_map)(const ferry_piece *piece, void *unused)
 ferry_status TYPED(host_sequence)(const ferry_piece *piece, void *unused)
 {
     (void)unused;
-    const double *first = piece->values[0], *step = piece->values[1];
+    const sweep *over = piece->values[0];
+    const double *first = piece->values[1], *step = piece->values[2];
+    sweep_part part = sweep_part_of(over, piece);
     real *out = piece->views[0].data;
-    for (size_t i = 0; i < piece->count; i++)
-        out[i] = (real)(*first + (double)(piece->first + i) * *step);
+    size_t before = part.first_row * over->cols;
+    for (size_t i = 0; i < part.count; i++)
+        out[i] = (real)(*first + (double)(before + i) * *step);
     return FERRY_OK;
 }

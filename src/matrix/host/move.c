@@ -3,6 +3,17 @@
 
 #include <string.h>
 
+/* `end` is just past the row that comes first. */
+static void reverse_rows(real *out, const real *end, size_t rows, size_t cols)
+{
+    if (cols == 1)
+        for (size_t row = 0; row < rows; row++)
+            out[row] = *--end;
+    else
+        for (size_t row = 0; row < rows; row++)
+            memcpy(out + row * cols, end - (row + 1) * cols, cols * sizeof *out);
+}
+
 ferry_status TYPED(host_copy)(const ferry_piece *piece, void *unused)
 {
     (void)unused;
@@ -12,7 +23,9 @@ ferry_status TYPED(host_copy)(const ferry_piece *piece, void *unused)
     const real *in = (const real *)piece->views[1].data + plan->in_col;
     size_t cols = plan->over.cols;
 
-    if (plan->out_step == cols && plan->in_step == cols)
+    if (plan->reversed)
+        reverse_rows(out, in + (plan->over.rows - part.first_row) * cols, part.rows, cols);
+    else if (plan->out_step == cols && plan->in_step == cols)
         memcpy(out, in, part.count * sizeof *out);
     else if (cols == 1)
         for (size_t row = 0; row < part.rows; row++)

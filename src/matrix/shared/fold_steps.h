@@ -8,6 +8,7 @@
     X(SQUARE, ADD)      \
     X(PRODUCT, ADD)     \
     X(DEVIATION, ADD)   \
+    X(CELL, MULTIPLY)   \
     X(CELL, MIN)        \
     X(CELL, MAX)        \
     X(CELL, MIN_NUMBER) \

@@ -1,17 +1,27 @@
 /*
  * Every cell-wise operator and every fold, defined once. This file is compiled into the host's
  * loops and into the kernels, so a formula must be valid in C, and in OpenCL C on scalars and on
- * vectors. Whoever expands a table defines TRUTH(), which turns a condition into 0 or 1.
+ * vectors. Whoever expands a table defines TRUTH(), which turns a condition into 0 or 1; BITS(),
+ * the unsigned bits of the nearest 32-bit integer toward 0; and NUMBER(), their signed value.
  */
 #ifndef FERRY_MATRIX_OPERATORS_H
 #define FERRY_MATRIX_OPERATORS_H
 
-/* A light operator takes a few instructions; a heavy one calls the maths library. */
+/* A light operator takes a few instructions; a heavy one takes many, or calls the maths library. */
 enum { LIGHT, HEAVY };
 
 /* Unlike fmin() and fmax(), these keep a NaN. */
 #define LESSER(x, y) ((((x) < (y)) | ((x) != (x))) ? (x) : (y))
 #define GREATER(x, y) ((((x) > (y)) | ((x) != (x))) ? (x) : (y))
+
+#define SAME(x, y) (((x) == (y)) | (((x) != (x)) & ((y) != (y))))
+
+/* A zero prevails, so that it does not matter which factors are multiplied, and overflow, first. */
+#define TIMES(x, y) ((((x) == 0) | ((y) == 0)) ? 0 : (x) * (y))
+
+#define SHIFTED_LEFT(x, y) NUMBER(BITS(x) << (BITS(y) & 31U))
+#define SHIFTED_RIGHT(x, y) \
+    ((x) <= -1 ? NUMBER(~(~BITS(x) >> (BITS(y) & 31U))) : NUMBER(BITS(x) >> (BITS(y) & 31U)))
 
 /* clang-format off */
 
@@ -36,7 +46,8 @@ enum { LIGHT, HEAVY };
     X(SINH,          HEAVY, sinh(a))                                  \
     X(COSH,          HEAVY, cosh(a))                                  \
     X(TANH,          HEAVY, tanh(a))                                  \
-    X(IS_NAN,        LIGHT, TRUTH(a != a))
+    X(IS_NAN,        LIGHT, TRUTH(a != a))                            \
+    X(IS_INFINITE,   LIGHT, TRUTH(fabs(a) == INFINITY))
 
 #define BINARY_OPERATORS(X)                                           \
     X(ADD,           LIGHT, a + b)                                    \
@@ -56,13 +67,20 @@ enum { LIGHT, HEAVY };
     X(GREATER_EQUAL, LIGHT, TRUTH(a >= b))                            \
     X(AND,           LIGHT, TRUTH((a != 0) & (b != 0)))               \
     X(OR,            LIGHT, TRUTH((a != 0) | (b != 0)))               \
-    X(XOR,           LIGHT, TRUTH((a != 0) ^ (b != 0)))
+    X(XOR,           LIGHT, TRUTH((a != 0) ^ (b != 0)))               \
+    X(BIT_AND,       HEAVY, NUMBER(BITS(a) & BITS(b)))                \
+    X(BIT_OR,        HEAVY, NUMBER(BITS(a) | BITS(b)))                \
+    X(BIT_XOR,       HEAVY, NUMBER(BITS(a) ^ BITS(b)))                \
+    X(SHIFT_LEFT,    HEAVY, SHIFTED_LEFT(a, b) == -0x1p31F ? NAN : SHIFTED_LEFT(a, b)) \
+    X(SHIFT_RIGHT,   HEAVY, SHIFTED_RIGHT(a, b))
 
 #define OPERATORS(X)                                                  \
     UNARY_OPERATORS(X)                                                \
     BINARY_OPERATORS(X)                                               \
     X(IDENTITY,      LIGHT, a)                                        \
     X(SQUARE,        LIGHT, a * a)                                    \
+    X(REPLACE,       LIGHT, SAME(a, b) ? c : a)                       \
+    X(SAME_NONZERO,  LIGHT, TRUTH(SAME(a, b) & (a != 0)))             \
     X(SELECT,        LIGHT, a != 0 ? b : c)
 
 /*
@@ -71,6 +89,7 @@ enum { LIGHT, HEAVY };
  */
 #define MERGES(X)                                                     \
     X(ADD,        x + y,                        0)                    \
+    X(MULTIPLY,   TIMES(x, y),                  1)                    \
     X(MIN,        LESSER(x, y),                 INFINITY)             \
     X(MAX,        GREATER(x, y),                -INFINITY)            \
     X(MIN_NUMBER, ((y < x) | (x != x)) ? y : x, NAN)                  \

@@ -5,10 +5,11 @@
 #ifndef FERRY_MATRIX_PLANS_H
 #define FERRY_MATRIX_PLANS_H
 
-/* The first three fix the order of sums, so they must not depend on the budget. */
+/* The first four fix the order of sums, so they must not depend on the budget. */
 enum {
     STRIP = 1024,        /* columns that a sweep takes at a time, and folds into one value */
     STACK = 64,          /* rows that a fold down columns makes one row of */
+    CHAIN = 16,          /* cells that a scan takes one after another */
     MAX_TEAM = 32,       /* work-items that share a row */
     SKINNY = 16,         /* a product with a dimension no larger has routines of its own */
     TRANSPOSE_TILE = 32, /* the side of the squares in which a matrix is transposed */
@@ -58,9 +59,23 @@ typedef struct {
     uint64_t resume;    /* down columns: start from what the result holds */
 } fold_plan;
 
+/* A recurrence reads pairs of cells, a term and a weight. Its totals are such pairs too. */
+typedef enum { SCAN_SUM, SCAN_PRODUCT, SCAN_MIN, SCAN_MAX, SCAN_RECURRENCE } scan_kind;
+
+/* What is written: a value for each chain, or for each cell the value after it or before it. */
+typedef enum { SCAN_TOTALS, SCAN_INCLUSIVE, SCAN_EXCLUSIVE } scan_job;
+
+typedef struct {
+    sweep chains;
+    uint64_t length; /* of the rows or columns that the chains make up */
+    uint64_t kind, job, along_rows;
+    uint64_t carried; /* each chain starts from a given value */
+} scan_plan;
+
 typedef struct {
     sweep over;
     uint64_t out_step, out_col, in_step, in_col;
+    uint64_t reversed; /* the last row comes first, so every item sees all of the input */
 } copy_plan;
 
 typedef struct {

@@ -44,7 +44,9 @@ INLINED real entry_term(uint64_t term, real a, real b)
 
 INLINED real entry_merged(uint64_t merge, real x, real y)
 {
-    return merge == MERGE_ADD ? x + y : merge == MERGE_MIN ? LESSER(x, y) : GREATER(x, y);
+    if (merge == MERGE_ADD)
+        return x + y;
+    return merge == MERGE_MIN ? LESSER(x, y) : merge == MERGE_MAX ? GREATER(x, y) : TIMES(x, y);
 }
 
 /* A fold starts from the zeros that are not stored. They count with the first part of a row. */

@@ -98,7 +98,7 @@ static ferry_status add_deviations(const site *at, dense out, operand stored, op
 ferry_status csr_fold_all(const site *at, dense out, const csr *a, folding fold)
 {
     size_t count = a->pattern->count, zeros = a->layout.rows * a->layout.cols - count;
-    if (count == 0)
+    if (count == 0 || (zeros > 0 && fold.merge == MERGE_MULTIPLY))
         return dense_fill(at, out, 0);
     if (zeros == 0 || (fold.merge == MERGE_ADD && fold.term != TERM_DEVIATION))
         return dense_fold_all(at, out, csr_values(a), fold);

@@ -82,6 +82,41 @@ ferry_status source_diag(source a, csr **out)
     return writer_end(&w, status, out);
 }
 
+ferry_status source_reverse(source a, csr **out)
+{
+    size_t rows = a.layout.rows;
+    writer w;
+    writer_begin(&w, a.layout, source_entries(a));
+    reader r = reader_at_random(a);
+    ferry_status status = FERRY_OK;
+    for (size_t row = 0; row < rows && writer_goes_on(&w, status); row++) {
+        entries found;
+        status = reader_row(&r, rows - 1 - row, &found);
+        writer_put_all(&w, row, &found, 0, 0);
+    }
+    reader_close(&r);
+    return writer_end(&w, status, out);
+}
+
+ferry_status source_triangle(source a, ferry_triangle triangle, csr **out)
+{
+    bool is_lower = triangle == FERRY_TRIANGLE_LOWER || triangle == FERRY_TRIANGLE_STRICTLY_LOWER;
+    bool diagonal_is_left =
+        triangle == FERRY_TRIANGLE_LOWER || triangle == FERRY_TRIANGLE_STRICTLY_UPPER;
+    writer w;
+    writer_begin(&w, a.layout, source_entries(a));
+    reader r = reader_in_order(a);
+    ferry_status status = FERRY_OK;
+    for (size_t row = 0; row < a.layout.rows && writer_goes_on(&w, status); row++) {
+        size_t cols = a.layout.cols, cut = smaller(row + diagonal_is_left, cols);
+        entries found;
+        status = reader_part(&r, row, is_lower ? 0 : cut, is_lower ? cut : cols, &found);
+        writer_put_all(&w, row, &found, 0, 0);
+    }
+    reader_close(&r);
+    return writer_end(&w, status, out);
+}
+
 static ferry_status assign_rows(mcsr *a, size_t row, size_t col, reader *b)
 {
     layout of = b->from.layout;

@@ -14,6 +14,10 @@ ferry_status source_reshape(source a, size_t rows, size_t cols, csr **out);
 /* A square from a column, or a column from a square. */
 ferry_status source_diag(source a, csr **out);
 
+ferry_status source_reverse(source a, csr **out);
+
+ferry_status source_triangle(source a, ferry_triangle triangle, csr **out);
+
 /* Changes the cells of `a` from (`row`, `col`) to those of `b`; or, without memory, none of them.
  */
 ferry_status source_assign(mcsr *a, size_t row, size_t col, source b);
