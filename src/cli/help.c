@@ -16,6 +16,7 @@ const char cli_help[] =
     "  -seed N                 make rand() and sample() repeat from run to run\n"
     "  -gpu [force]            use the best device where that is faster; with force, always\n"
     "  -exec singlenode        accepted, as is hybrid: Ferry always runs on one machine\n"
+    "  -explain [LEVEL]        first show the statements as they will run, after rewrites\n"
     "  -stats [N]              show the N heaviest operations (10), their copies, memory and time\n"
     "  --device SPEC           use these devices, such as cuda or cuda:0,cuda:1; implies -gpu\n"
     "  --device-memory SIZE    the most to take of the device's memory, such as 128M or 2G\n"

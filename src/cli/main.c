@@ -86,8 +86,11 @@ static ferry_status run(const cli_options *options)
 
     /* The script comes first: a mistake in it should not have to wait for a driver to start. */
     DML_TRY(dml_program_load(&options->script, stderr, &program));
-    ferry_status status =
-        options->script.is_dry_run ? FERRY_OK : run_program(options, program, started);
+    ferry_status status = FERRY_OK;
+    if (options->shows_plan)
+        status = explain(dml_program_print_plan(program, stdout));
+    if (status == FERRY_OK && !options->script.is_dry_run)
+        status = run_program(options, program, started);
     dml_program_destroy(program);
     return status;
 }

@@ -138,6 +138,19 @@ static ferry_status take_exec(cli_parser *self, const char *mode)
     return DML_MISTAKE("-exec takes singlenode or hybrid, not '%s'", mode);
 }
 
+/** Ferry has one plan, which serves for each of SystemDS's levels. */
+static ferry_status take_explain(cli_parser *self, const char *level)
+{
+    static const char *const levels[] = {
+        "hops", "runtime", "recompile_hops", "recompile_runtime", "codegen", "codegen_recompile"};
+    self->options->shows_plan = true;
+    for (size_t i = 0; i < sizeof levels / sizeof *levels; i++)
+        if (!level || strcasecmp(level, levels[i]) == 0)
+            return FERRY_OK;
+    return DML_MISTAKE("-explain takes nothing, or a level such as hops or runtime, not '%s'",
+                       level);
+}
+
 static ferry_status take_stats(cli_parser *self, const char *count)
 {
     if (count && (!*count || count[strspn(count, "0123456789")]))
@@ -215,6 +228,7 @@ static const cli_flag known_options[] = {
     {"seed", take_seed, CLI_ONE_VALUE},
     {"gpu", take_gpu, CLI_OPTIONAL_VALUE},
     {"exec", take_exec, CLI_ONE_VALUE},
+    {"explain", take_explain, CLI_OPTIONAL_VALUE},
     {"stats", take_stats, CLI_OPTIONAL_VALUE},
     {"device", take_device, CLI_ONE_VALUE},
     {"device-memory", take_device_memory, CLI_ONE_VALUE},

@@ -23,6 +23,7 @@ typedef struct {
     size_t device_memory; /**< 0 for the default. */
     size_t host_memory;   /**< Likewise. */
     const char *spill_dir;
+    bool shows_plan;
     bool stats;
     size_t heaviest;    /**< How many operations -stats lists. */
     const char *report; /**< A path, or NULL. */

@@ -42,6 +42,9 @@ typedef struct {
  */
 ferry_status dml_program_load(const dml_script *script, FILE *errors, dml_program **out);
 
+/** Lists the statements that the script can reach, as they will run. A failure is not explained. */
+ferry_status dml_program_print_plan(const dml_program *program, FILE *stream);
+
 /** NULL is allowed. */
 void dml_program_destroy(dml_program *program);
 

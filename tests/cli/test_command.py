@@ -50,6 +50,7 @@ def test_options_end_a_list_of_arguments(ferry: Ferry, mode: str) -> None:
         ("-s x=1 --scripts none", "--scripts: cannot open none"),
         ("-s x=1 --scripts /dev/null", "--scripts takes a folder"),
         ("-s x=1 --precision half", "--precision takes single or double, not 'half'"),
+        ("-s x=1 -explain all", "-explain takes nothing, or a level"),
         ("-s x=1 -seed 1.5", "-seed takes an integer"),
         ("-s x=1 -seed 9223372036854775808", "-seed takes an integer"),
         ("-s x=1 -config a -config b", "-config takes one file"),
@@ -83,7 +84,9 @@ def test_an_unreadable_script(ferry: Ferry, path: str, message: str) -> None:
     assert message in done.stderr
 
 
-@pytest.mark.parametrize("words", ["-s print(1)", "-s x=1 -stats", "--help"])
+@pytest.mark.parametrize(
+    "words", ["-s print(1)", "-s x=1 -stats", "-s x=1 -explain", "--help"]
+)
 def test_output_that_cannot_be_written_fails_the_run(ferry: Ferry, words: str) -> None:
     with Path("/dev/full").open("w") as full:
         done = ferry.call(*words.split(), stdout=full)
