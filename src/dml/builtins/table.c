@@ -12,7 +12,7 @@ enum { ROWS, COLS, WEIGHTS, INPUTS, HEIGHT = INPUTS, WIDTH, HINT, OTHER_HEIGHT, 
 typedef struct {
     int64_t limits[2]; /* negative where the size was not given */
     size_t sizes[2];
-    size_t in_sequence; /* how many row indexes equal their own position */
+    size_t in_sequence[2]; /* how many indexes equal their own position */
     ferry_builder *builder;
     size_t places[2][DML_BATCH_CELLS];
     double weights[DML_BATCH_CELLS];
@@ -24,7 +24,8 @@ static ferry_status add_batch(void *state, const dml_batch *batch)
     const double *const *cells = batch->cells;
     size_t kept = 0;
     for (size_t i = 0; i < batch->count; i++) {
-        t->in_sequence += cells[ROWS][i] == (double)(batch->first + i + 1);
+        for (size_t axis = ROWS; axis <= COLS; axis++)
+            t->in_sequence[axis] += cells[axis][i] == (double)(batch->first + i + 1);
         bool keeps = !isnan(cells[ROWS][i]) && !isnan(cells[COLS][i]) && !isnan(cells[WEIGHTS][i]);
         for (size_t axis = ROWS; axis <= COLS && keeps; axis++) {
             int64_t index = dml_truncate(cells[axis][i]);
@@ -76,12 +77,14 @@ static ferry_status check_inputs(const dml_value *given)
     return FERRY_OK;
 }
 
-/** Whether it is table(seq(1, n), y), to which SystemDS gives n rows even if y ends in NaN. */
-static bool is_one_hot(const tabulation *t, const dml_value *given)
+/** SystemDS gives table(seq(1, n), y) n rows even if y ends in NaN, and likewise for columns. */
+static size_t final_size(const tabulation *t, const dml_value *given, size_t axis)
 {
-    return t->limits[ROWS] < 0 && given[ROWS].kind == DML_MATRIX &&
-           given[WEIGHTS].kind != DML_MATRIX &&
-           dml_shape_equals(dml_shape_of(given[ROWS].matrix), (dml_shape){t->in_sequence, 1});
+    bool is_one_hot =
+        t->limits[axis] < 0 && given[axis].kind == DML_MATRIX &&
+        given[WEIGHTS].kind != DML_MATRIX &&
+        dml_shape_equals(dml_shape_of(given[axis].matrix), (dml_shape){t->in_sequence[axis], 1});
+    return is_one_hot ? t->in_sequence[axis] : t->sizes[axis];
 }
 
 static ferry_status tabulate(const dml_call *call, tabulation *t, dml_value *out)
@@ -89,12 +92,13 @@ static ferry_status tabulate(const dml_call *call, tabulation *t, dml_value *out
     for (size_t axis = ROWS; axis <= COLS; axis++) {
         t->limits[axis] = dml_int_or(call, HEIGHT + axis, -1);
         t->sizes[axis] = t->limits[axis] < 0 ? 0 : (size_t)t->limits[axis];
+        t->in_sequence[axis] = 0;
     }
     DML_TRY(
         ferry_builder_create(call->environment->engine, call->environment->cell_type, &t->builder));
     DML_TRY(dml_read_batches(call->arguments, INPUTS, add_batch, t));
-    size_t rows = is_one_hot(t, call->arguments) ? t->in_sequence : t->sizes[ROWS];
-    return ferry_builder_finish(t->builder, rows, t->sizes[COLS], FERRY_FORM_AUTO,
+    return ferry_builder_finish(t->builder, final_size(t, call->arguments, ROWS),
+                                final_size(t, call->arguments, COLS), FERRY_FORM_AUTO,
                                 dml_new_matrix(out));
 }
 
@@ -105,7 +109,6 @@ static ferry_status table(const dml_call *call, dml_value *out)
     tabulation *t = malloc(sizeof *t); /* Zeroing the buffers would outweigh a small table. */
     if (!t)
         return DML_OUT_OF_MEMORY();
-    t->in_sequence = 0;
     t->builder = NULL;
     ferry_status status = tabulate(call, t, out);
     ferry_builder_destroy(t->builder);
