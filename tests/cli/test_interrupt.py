@@ -15,7 +15,6 @@ from harness import COMMAND, Ferry
 
 STOPS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
 PATIENCE = 120
-FOR_EVER = "X = matrix(1, 300, 300); while (TRUE) X = exp(-X %*% X)"
 
 
 @contextmanager
@@ -54,6 +53,27 @@ def assert_dies_quietly(process: subprocess.Popen[str], stop: int) -> None:
     assert process.stderr.read() == ""
 
 
+def stop_on_event(
+    ferry: Ferry, script: str, folder: Path, event: int, *words: str
+) -> None:
+    """The kernel sends the signal from within the first call that so changes `folder`."""
+    os.mkfifo(ferry.folder / "go")
+    script = f'A = read("go", format="csv"); {script}; while (TRUE) x = 1'
+    with running(ferry, script, *words) as process:
+        watched = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.fcntl(watched, fcntl.F_SETSIG, signal.SIGINT)
+            fcntl.fcntl(watched, fcntl.F_SETOWN, process.pid)
+            try:
+                fcntl.fcntl(watched, fcntl.F_NOTIFY, event)
+            except OSError:
+                pytest.skip("this kernel has no dnotify")
+            (ferry.folder / "go").write_text("1\n2\n3\n")
+            assert_dies_quietly(process, signal.SIGINT)
+        finally:
+            os.close(watched)
+
+
 def contents(folder: Path) -> dict[str, bytes | None]:
     return {
         str(path.relative_to(folder)): path.read_bytes() if path.is_file() else None
@@ -64,7 +84,7 @@ def contents(folder: Path) -> dict[str, bytes | None]:
 @pytest.mark.parametrize("stop", STOPS)
 def test_a_computation_that_spills(ferry: Ferry, stop: int) -> None:
     budget = ("--host-memory", "1M", "--spill-dir", ".", "--report", "report")
-    script = f"A = matrix(1, 600, 600) + 1; print(sum(A)); {FOR_EVER}"
+    script = "A = matrix(1, 600, 600) + 1; print(sum(A)); while (TRUE) A = A %*% A"
     with running(ferry, script, *budget) as process:
         await_line(process, "720000.0")
         process.send_signal(stop)
@@ -142,24 +162,10 @@ def test_a_driver_that_has_built_kernels_does_not_take_the_signal(
 def test_a_file_and_its_sidecar_change_together(
     ferry: Ferry, event: str, parts: int
 ) -> None:
-    """The kernel sends the signal from within the first call that makes or renames a file."""
     ferry.succeed("-s", 'write(seq(1, 2), "out/X", format="csv", parts=2)')
-    os.mkfifo(ferry.folder / "go")
-    script = f'write(read("go", format="csv"), "out/X", format="csv", parts={parts}); {FOR_EVER}'
     out = ferry.folder / "out"
-    with running(ferry, script) as process:
-        watched = os.open(out, os.O_RDONLY)
-        try:
-            fcntl.fcntl(watched, fcntl.F_SETSIG, signal.SIGINT)
-            fcntl.fcntl(watched, fcntl.F_SETOWN, process.pid)
-            try:
-                fcntl.fcntl(watched, fcntl.F_NOTIFY, getattr(fcntl, event))
-            except OSError:
-                pytest.skip("this kernel has no dnotify")
-            (ferry.folder / "go").write_text("1\n2\n3\n")
-            assert_dies_quietly(process, signal.SIGINT)
-        finally:
-            os.close(watched)
+    script = f'write(A, "out/X", format="csv", parts={parts})'
+    stop_on_event(ferry, script, out, getattr(fcntl, event))
 
     assert sorted(path.name for path in out.iterdir()) == ["X", "X.mtd"]
     files = sorted((out / "X").iterdir()) if (out / "X").is_dir() else [out / "X"]
