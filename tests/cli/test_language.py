@@ -49,6 +49,71 @@ def test_function_arguments(ferry: Ferry) -> None:
     assert ferry.run(script) == "2 3.0 4 TRUE\n1 2.0 - FALSE\n"
 
 
+def test_names_may_be_cut_short_where_every_argument_is_in_place(ferry: Ferry) -> None:
+    define = (
+        "f = function(int n, int padh, int padw) { print(n + ' ' + padh + ' ' + padw) }"
+    )
+    assert ferry.run(define + "f(1, pad=2, pad=3)") == "1 2 3\n"
+    assert "no parameter 'pad'" in ferry.fail(define + "f(pad=2, n=1, pad=3)")
+    define = "f = function(int ab, int a) { print(ab + ' ' + a) }"
+    assert ferry.run(define + "f(a=1, 2)") == "2 1\n"
+
+
+def test_exists(ferry: Ferry) -> None:
+    script = """
+        f = function() return (boolean b) { b = exists(early) }
+        early = 1
+        if (FALSE) skipped = 1
+        print(exists(early) + " " + exists("early") + " " + exists(skipped) + " " + f())
+        print(exists(late) + " " + exists("never"))
+        late = "a"
+        late = late + exists(late)
+        print(late)
+    """
+    assert ferry.run(script) == "TRUE TRUE FALSE FALSE\nFALSE FALSE\naTRUE\n"
+
+
+def test_second_spellings_of_builtins(ferry: Ferry) -> None:
+    script = """
+        X = matrix("1 2 3 NaN", 2, 2)
+        print(castAsScalar(X[1, 2]) + " " + as.boolean(0) + " " + sum(isNA(X)) + " " + tr(X > 0))
+        print(rbind("two", "lines"))
+    """
+    assert ferry.run(script) == "2.0 FALSE 1.0 1.0\ntwo\nlines\n"
+
+
+# What SystemDS 3.4 prints.
+LAYOUTS = {
+    "toString(X)": "0.500 0.000 -0.000\n2.500 NaN 123456789.123\n",
+    "toString(X, decimal=0)": "0 0 -0\n2 NaN 123456789\n",
+    "toString(X, decimal=-1)": "0.5 0 -0\n2.5 NaN 123456789.123\n",
+    "toString(X, rows=1, decimal=4)": "0.5000 0.0000 -0.0000\n",
+    "toString(X[2, 3], decimal=12)": "123456789.123456790000\n",
+    "toString(X, rows=-1, cols=1, linesep='|')": "0.500|2.500|",
+    "toString(X[2, ], cols=2, sparse=TRUE, sep=';')": "1;1;2.500\n1;2;NaN\n",
+    "list(1, 'a', TRUE)": "List containing:\n[1, a, TRUE]",
+    "list()": "List containing:]",
+    "toString(list(list(2.0), X), rows=1, cols=2, decimal=1)": (
+        "List containing:\n[List containing:\n[2.0], \nMatrix:\n0.5 0.0\n]"
+    ),
+}
+
+
+def test_printing_of_matrices_and_lists(ferry: Ferry) -> None:
+    script = 'X = matrix("0.5 0 -0.00005 2.5 NaN 123456789.123456789", 2, 3)\n'
+    script += "".join(f"print({each}); print('#')\n" for each in LAYOUTS)
+    assert ferry.run(script).split("\n#\n")[:-1] == list(LAYOUTS.values())
+
+
+def test_printing_the_nonzeros_of_a_huge_matrix(ferry: Ferry) -> None:
+    script = """
+        X = table(seq(1, 600) * 100, seq(1, 600) * 1000, 100000, 1000000)
+        print(toString(X, rows=-1, cols=-1, sparse=TRUE, decimal=0))
+    """
+    lines = [f"{i * 100} {i * 1000} 1" for i in range(1, 601)]
+    assert ferry.run(script).strip().splitlines() == lines
+
+
 def test_several_results(ferry: Ferry) -> None:
     script = """
         divide = function(int a, int b) return (int quotient, double remainder) {

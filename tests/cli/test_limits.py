@@ -82,12 +82,50 @@ def test_a_matrix_beyond_all_memory_fails_the_run(ferry: Ferry, use: str) -> Non
     assert "memory" in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("X = matrix(1, 1e9, 1e9)", "no memory for another"),
+        ("X = seq(1, 1e18)", "no memory for another"),
+        ("X = matrix(1, 1e10, 1e10)", "10000000000 x 10000000000"),
+        ("s = toString(matrix(0, 1e5, 1e5), -1, -1)", "longer than 268435456 bytes"),
+        ("L = list(); while (TRUE) L = list(L)", "lists nest more than 100 deep"),
+        ("L = [0]; while (TRUE) L[1] = list(L)", "lists nest more than 100 deep"),
+        ("L = [0]; while (TRUE) L = list(L, L)", "more than 16777216 entries"),
+    ],
+)
+def test_impossible_sizes(ferry: Ferry, script: str, words: str) -> None:
+    done = ferry.call("-s", script, env=MALLOC_MAY_FAIL)
+    assert done.returncode == 1
+    assert "<script>:1:" in done.stderr
+    assert words in done.stderr
+
+
+def test_the_limits_of_lists_count_only_what_they_hold_now(ferry: Ferry) -> None:
+    script = """
+        L = list(0, 0)
+        for (i in 1:300) {
+            L[1] = list(L); L[1] = 0
+            L = append(L, L); [L, gone] = remove(L, 3)
+        }
+        for (i in 2:100) L = list(L)
+        print(nrow(as.matrix(L)))
+    """
+    assert ferry.run(script) == "2\n"
+
+
+@pytest.mark.large
+def test_a_string_that_doubles_for_ever(ferry: Ferry) -> None:
+    error = ferry.fail('s = "x"; while (TRUE) s = s + s')
+    assert "a string cannot be longer than 268435456 bytes" in error
+
+
 def test_a_string_beyond_all_memory_fails_the_run(ferry: Ferry) -> None:
     if b"san.so" in COMMAND.read_bytes() or b"__sanitizer" in COMMAND.read_bytes():
         pytest.skip("sanitizers cannot start with a limit on address space")
 
     def shrink_memory() -> None:
-        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+        resource.setrlimit(resource.RLIMIT_AS, (2**29, 2**29))
 
     script = 's = "x"; while (TRUE) s = s + s'
     done = ferry.call(

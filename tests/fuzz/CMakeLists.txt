@@ -1,9 +1,11 @@
-# libFuzzer targets, one for each reader. ./dev fuzz builds and runs them.
+# libFuzzer targets, one for each reader and one for scripts. ./dev fuzz builds and runs them.
 option(FERRY_FUZZ "Build the fuzzers, which needs clang and changes libferry-matrix" OFF)
 
-# Compiled in any case, so that it cannot fall behind.
+# Compiled in any case, so that they cannot fall behind.
 add_library(fuzz-harness OBJECT harness.c)
 target_link_libraries(fuzz-harness PUBLIC ferry-matrix m)
+add_library(fuzz-script-harness OBJECT script.c)
+target_link_libraries(fuzz-script-harness PUBLIC ferry-dml)
 if(NOT FERRY_FUZZ)
   return()
 endif()
@@ -16,4 +18,9 @@ foreach(reader csv text mm libsvm npy idx binary sidecar folder)
   target_link_options(fuzz-${reader} PRIVATE -fsanitize=fuzzer)
   list(APPEND fuzzers fuzz-${reader})
 endforeach()
-add_custom_target(fuzzers DEPENDS ${fuzzers})
+
+target_compile_options(ferry-dml PRIVATE -fsanitize=fuzzer-no-link)
+add_executable(fuzz-dml)
+target_link_libraries(fuzz-dml PRIVATE fuzz-script-harness)
+target_link_options(fuzz-dml PRIVATE -fsanitize=fuzzer)
+add_custom_target(fuzzers DEPENDS ${fuzzers} fuzz-dml)

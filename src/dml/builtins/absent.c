@@ -25,8 +25,8 @@ static const struct {
 } unsupported[] = {
     {"it needs frames",
      " applySchema as.frame colnames detectSchema dropInvalidLength dropInvalidType frame"
-     " freplicate getCategoricalMask map tokenize transformapply transformcolmap transformdecode"
-     " transformencode transformmeta valueSwap "},
+     " freplicate getCategoricalMask map tokenize transform transformapply transformcolmap"
+     " transformdecode transformencode transformmeta valueSwap "},
     {"it chooses the code to run while the script runs", " autoDiff eval evalList lineage "},
     {"it needs a cluster", " federated local paramserv "},
     {"it needs SystemDS's compressed matrices", " compress decompress quantize_compress "},

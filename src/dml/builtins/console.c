@@ -2,8 +2,11 @@
 #include "dml/builtins/builtin.h"
 #include "dml/builtins/cells.h"
 #include "dml/support/clock.h"
+#include "dml/support/limits.h"
 #include "dml/values/format.h"
 #include "dml/values/list.h"
+
+#include <ferry/sparse.h>
 
 #include <errno.h>
 #include <math.h>
@@ -14,60 +17,80 @@
 enum { MOST_DECIMALS = 1074 };
 
 typedef struct {
-    size_t rows, cols, decimals;
+    size_t rows, cols;
+    int decimals;
     const char *separator, *line_separator;
     bool sparse;
+    bool trims_zeros; /* from the end of the decimals */
 } layout;
 
-static const layout default_layout = {100, 100, 3, " ", "\n", false};
+static const layout default_layout = {100, 100, 3, " ", "\n", false, false};
+
+static void trim_zeros(dml_text *text)
+{
+    while (text->chars[text->length - 1] == '0')
+        text->length--;
+    text->length -= text->chars[text->length - 1] == '.';
+    text->chars[text->length] = '\0';
+}
 
 static ferry_status spell_cell(double cell, const layout *how, const char *after, dml_text **text)
 {
-    if (isfinite(cell))
-        return dml_text_printf(text, "%.*f%s", (int)how->decimals, cell == 0 ? 0 : cell, after);
-    char spelling[FERRY_DOUBLE_TEXT_SIZE];
-    ferry_double_format(cell, spelling);
-    return dml_text_printf(text, "%s%s", spelling, after);
+    dml_value number = dml_double(cell);
+    DML_TRY(isfinite(cell) ? dml_format_fixed(cell, how->decimals, text)
+                           : dml_value_spell(&number, text));
+    if (how->trims_zeros)
+        trim_zeros(*text);
+    return dml_text_append(text, after, strlen(after));
 }
 
-static ferry_status spell_cells(const double *cells, dml_shape shape, const layout *how,
-                                dml_text **text)
+static ferry_status spell_rows(const ferry_matrix *matrix, const layout *how, dml_text **text)
 {
-    const char *gap = how->separator;
-    for (size_t row = 0; row < shape.rows; row++) {
-        for (size_t col = 0; col < shape.cols; col++, cells++) {
-            if (how->sparse && *cells == 0)
-                continue;
-            if (how->sparse)
-                DML_TRY(dml_text_printf(text, "%zu%s%zu%s", row + 1, gap, col + 1, gap));
-            bool ends_line = how->sparse || col + 1 == shape.cols;
-            DML_TRY(spell_cell(*cells, how, ends_line ? how->line_separator : gap, text));
-        }
+    dml_shape shape = dml_shape_of(matrix);
+    if (2.0 * (double)shape.rows * (double)shape.cols > DML_MAX_STRING)
+        return dml_text_refuse_length();
+    double *cells = NULL;
+    ferry_status status = dml_matrix_to_doubles(matrix, &cells);
+    for (size_t i = 0; status == FERRY_OK && i < shape.rows * shape.cols; i++) {
+        bool ends_line = (i + 1) % shape.cols == 0;
+        status = spell_cell(cells[i], how, ends_line ? how->line_separator : how->separator, text);
     }
+    free(cells);
+    return status;
+}
+
+static ferry_status spell_nonzeros(const ferry_matrix *matrix, const layout *how, dml_text **text)
+{
+    enum { BATCH = 256 };
+    size_t rows[BATCH], cols[BATCH], count;
+    double cells[BATCH];
+    ferry_cursor cursor = {0};
+    do {
+        DML_TRY(ferry_matrix_get_nonzeros(matrix, &cursor, BATCH, rows, cols, cells, &count));
+        for (size_t i = 0; i < count; i++) {
+            DML_TRY(dml_text_printf(text, "%zu%s%zu%s", rows[i] + 1, how->separator, cols[i] + 1,
+                                    how->separator));
+            DML_TRY(spell_cell(cells[i], how, how->line_separator, text));
+        }
+    } while (count == BATCH);
     return FERRY_OK;
 }
 
 static ferry_status spell_matrix(const ferry_matrix *matrix, const layout *how, dml_text **text)
 {
-    dml_shape shown = dml_shape_of(matrix);
-    shown.rows = shown.rows < how->rows ? shown.rows : how->rows;
-    shown.cols = shown.cols < how->cols ? shown.cols : how->cols;
+    dml_shape shape = dml_shape_of(matrix);
+    ferry_block shown = {
+        .rows = shape.rows < how->rows ? shape.rows : how->rows,
+        .cols = shape.cols < how->cols ? shape.cols : how->cols,
+    };
     DML_TRY(dml_text_append(text, "", 0));
     if (shown.rows == 0 || shown.cols == 0)
         return FERRY_OK;
 
-    double *cells = calloc(shown.rows * shown.cols, sizeof *cells);
-    if (!cells)
-        return DML_OUT_OF_MEMORY();
     ferry_matrix *corner;
-    ferry_status status =
-        ferry_matrix_slice(matrix, (ferry_block){.rows = shown.rows, .cols = shown.cols}, &corner);
-    if (status == FERRY_OK)
-        status = dml_rows_get(corner, 0, shown.rows, cells);
-    if (status == FERRY_OK)
-        status = spell_cells(cells, shown, how, text);
+    DML_TRY(ferry_matrix_slice(matrix, shown, &corner));
+    ferry_status status = (how->sparse ? spell_nonzeros : spell_rows)(corner, how, text);
     ferry_matrix_destroy(corner);
-    free(cells);
     return status;
 }
 
@@ -97,16 +120,19 @@ static ferry_status spell(const dml_value *value, const layout *how, dml_text **
 static ferry_status to_string(const dml_call *call, dml_value *out)
 {
     enum { TARGET, ROWS, COLS, DECIMAL, SEP, LINESEP, SPARSE };
-    layout how = {
+    int64_t decimals = dml_int_or(call, DECIMAL, default_layout.decimals);
+    if (decimals > MOST_DECIMALS)
+        return DML_MISTAKE("decimal can be %d at the most", MOST_DECIMALS);
+    const layout how = {
+        /* A negative size means all, and wraps round to just that. */
+        .rows = (size_t)dml_int_or(call, ROWS, (int64_t)default_layout.rows),
+        .cols = (size_t)dml_int_or(call, COLS, (int64_t)default_layout.cols),
+        .decimals = decimals < 0 ? default_layout.decimals : (int)decimals,
         .separator = dml_string_or(call, SEP, default_layout.separator),
         .line_separator = dml_string_or(call, LINESEP, default_layout.line_separator),
         .sparse = dml_int_or(call, SPARSE, default_layout.sparse),
+        .trims_zeros = decimals < 0,
     };
-    DML_TRY(dml_size_or(call, ROWS, default_layout.rows, &how.rows));
-    DML_TRY(dml_size_or(call, COLS, default_layout.cols, &how.cols));
-    DML_TRY(dml_size_or(call, DECIMAL, default_layout.decimals, &how.decimals));
-    if (how.decimals > MOST_DECIMALS)
-        return DML_MISTAKE("decimal can be %d at the most", MOST_DECIMALS);
     return spell(&call->arguments[TARGET], &how, dml_new_string(out));
 }
 

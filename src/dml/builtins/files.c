@@ -51,6 +51,7 @@ enum {
     READ_NA_STRINGS,
     READ_IND_SEP,
     READ_ZERO_BASED,
+    READ_SCHEMA,
 };
 
 static ferry_status check_data_type(const char *name)
@@ -64,6 +65,8 @@ static ferry_status check_read_setting(size_t parameter, const dml_value *litera
 {
     if (parameter == READ_DATA_TYPE && literal->kind == DML_STRING)
         return check_data_type(literal->string->chars);
+    if (parameter == READ_SCHEMA)
+        return check_data_type("frame");
     return parameter == READ_FORMAT ? check_format(literal) : FERRY_OK;
 }
 
@@ -76,6 +79,7 @@ static const dml_signature read_signature = {
         {"fill", DML_TYPE_BOOLEAN, DML_OPTIONAL}, {"default", DML_TYPE_DOUBLE, DML_OPTIONAL},
         {"naStrings", DML_TYPE_STRING_OR_LIST, DML_OPTIONAL},
         {"indSep", DML_TYPE_STRING, DML_OPTIONAL}, {"zeroBased", DML_TYPE_BOOLEAN, DML_OPTIONAL},
+        {"schema", DML_TYPE_STRING, DML_OPTIONAL},
         /* Hints for SystemDS's optimiser, which change no result. */
         {"nnz", DML_TYPE_INT, DML_OPTIONAL}, {"rows_in_block", DML_TYPE_INT, DML_OPTIONAL},
         {"cols_in_block", DML_TYPE_INT, DML_OPTIONAL}),
@@ -195,7 +199,7 @@ static ferry_status read_file(const dml_call *call, dml_value *out)
 
     const char *data_type =
         dml_string_or(call, READ_DATA_TYPE, kind == FERRY_SCALAR_NONE ? "matrix" : "scalar");
-    DML_TRY(check_data_type(data_type));
+    DML_TRY(check_data_type(dml_given(call, READ_SCHEMA) ? "frame" : data_type));
     if (strcasecmp(data_type, "matrix") == 0)
         return read_matrix(call, path, out);
     if (kind == FERRY_SCALAR_NONE || dml_given(call, READ_VALUE_TYPE))

@@ -205,27 +205,32 @@ static ferry_status join_parts(const dml_call *call, dml_value *parts, ferry_mat
     return join_all(way, entries, count, out);
 }
 
-/** As in SystemDS, a list and one other argument make a longer list, not a matrix. */
+static ferry_status join_lines(dml_value *first, const dml_value *second, dml_value *out)
+{
+    *out = dml_value_take(first);
+    DML_TRY(dml_value_convert(out, DML_TYPE_STRING));
+    DML_TRY(dml_text_append(&out->string, "\n", 1));
+    return dml_value_spell(second, &out->string);
+}
+
+/** As in SystemDS, a pair that starts with a list or a string makes a longer one. */
 static ferry_status join(const dml_call *call, dml_value *out)
 {
-    if (call->argument_count == 2 && call->arguments[0].kind == DML_LIST)
+    dml_value *first = &call->arguments[0], parts = {0};
+    if (call->argument_count == 2 && first->kind == DML_LIST)
         return dml_append_to_list(call, out);
-    dml_value parts = {0};
+    if (call->argument_count == 2 && first->kind == DML_STRING)
+        return join_lines(first, first + 1, out);
     ferry_status status = join_parts(call, &parts, dml_new_matrix(out));
     dml_value_release(&parts);
     return status;
 }
 
-/** cbind() for matrices and lists; scalars become lines of one string. */
+/** cbind(), but a number too can start a string. */
 static ferry_status append(const dml_call *call, dml_value *out)
 {
-    dml_value *first = &call->arguments[0], *second = &call->arguments[1];
-    if (dml_value_is(first, DML_TYPE_MATRIX_OR_LIST))
-        return join(call, out);
-    *out = dml_value_take(first);
-    DML_TRY(dml_value_convert(out, DML_TYPE_STRING));
-    DML_TRY(dml_text_append(&out->string, "\n", 1));
-    return dml_value_spell(second, &out->string);
+    dml_value *first = &call->arguments[0];
+    return dml_is_number(first) ? join_lines(first, first + 1, out) : join(call, out);
 }
 
 static const dml_signature takes_data_and_shape = {

@@ -23,9 +23,32 @@ static ferry_status bind_by_name(const dml_signature *signature, const char *cal
     return FERRY_ERR_ARGUMENT;
 }
 
+/**
+ * Whether every parameter has its argument in its place, with no name or the start of its own.
+ * SystemML ignored names, so its scripts have `pad=0, pad=0` for `padh` and `padw`.
+ */
+static bool is_complete_and_in_order(const dml_signature *signature, const dml_expr *call)
+{
+    if (call->operand_count != signature->parameter_count)
+        return false;
+    for (size_t i = 0; i < call->operand_count; i++) {
+        const char *label = call->operands[i]->label;
+        if (!label)
+            continue;
+        if (strncmp(label, signature->parameters[i].name, strlen(label)) != 0)
+            return false;
+        for (size_t other = 0; other < signature->parameter_count; other++)
+            if (other != i && strcmp(label, signature->parameters[other].name) == 0)
+                return false;
+    }
+    return true;
+}
+
 ferry_status dml_bind_arguments(dml_arena *arena, const dml_signature *signature, dml_expr *call,
                                 dml_place *blame)
 {
+    if (is_complete_and_in_order(signature, call))
+        return FERRY_OK;
     size_t count = signature->parameter_count;
     if (call->operand_count > count && !signature->variadic)
         return DML_MISTAKE("%s() has %zu parameter%s, but is given %zu argument%s", call->name,

@@ -1,4 +1,4 @@
-/** How deep a script may go, and the stack that makes going so deep safe. */
+/** How deep and how large a script may go, and the stack that makes going so deep safe. */
 #ifndef DML_SUPPORT_LIMITS_H
 #define DML_SUPPORT_LIMITS_H
 
@@ -9,6 +9,7 @@ enum {
     DML_MAX_CALLS = 1000,     /**< Unfinished calls of the script's functions. */
     DML_MAX_LEVELS = 20000,   /**< The nesting of all those functions, added up. */
     DML_MAX_VALUES = 1 << 20, /**< Their variables and arguments, added up. */
+    DML_MAX_STRING = 1 << 28, /**< Bytes of a string, or of a script. */
     DML_MAX_LIST_DEPTH = 100, /**< Lists within lists. */
     DML_MAX_LIST_ENTRIES = 1 << 24, /**< Of a list and those within it, added up. */
 };

@@ -1,6 +1,7 @@
 #include "dml/support/text.h"
 
 #include "dml/support/failure.h"
+#include "dml/support/limits.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -26,20 +27,25 @@ void dml_text_release(dml_text *text)
         free(text);
 }
 
-/** Lengthens `*text` by `extra` bytes, and returns them for the caller to fill. */
-static char *lengthen(dml_text **text, size_t extra)
+ferry_status dml_text_refuse_length(void)
+{
+    return DML_MISTAKE("a string cannot be longer than %d bytes", DML_MAX_STRING);
+}
+
+/** Lengthens `*text` by `extra` bytes, which the caller is to fill. */
+static ferry_status lengthen(dml_text **text, size_t extra, char **out_room)
 {
     dml_text *old = *text;
     size_t length = old ? old->length : 0;
-    if (extra > SIZE_MAX / 4 - length)
-        return NULL;
+    if (extra > DML_MAX_STRING - length)
+        return dml_text_refuse_length();
 
     size_t needed = length + extra;
     if (!old || old->owners > 1 || needed > old->capacity) {
         size_t capacity = needed < LEAST_CAPACITY ? LEAST_CAPACITY : needed + length / 2;
         dml_text *grown = malloc(sizeof *grown + capacity + 1);
         if (!grown)
-            return NULL;
+            return DML_OUT_OF_MEMORY();
         *grown = (dml_text){.owners = 1, .capacity = capacity};
         if (old)
             memcpy(grown->chars, old->chars, length);
@@ -48,23 +54,22 @@ static char *lengthen(dml_text **text, size_t extra)
     }
     (*text)->length = needed;
     (*text)->chars[needed] = '\0';
-    return (*text)->chars + length;
+    *out_room = (*text)->chars + length;
+    return FERRY_OK;
 }
 
 ferry_status dml_text_append(dml_text **text, const char *chars, size_t length)
 {
-    char *room = lengthen(text, length);
-    if (!room)
-        return DML_OUT_OF_MEMORY();
+    char *room = NULL;
+    DML_TRY(lengthen(text, length, &room));
     memcpy(room, chars, length);
     return FERRY_OK;
 }
 
 ferry_status dml_text_repeat(dml_text **text, char filler, size_t count)
 {
-    char *room = lengthen(text, count);
-    if (!room)
-        return DML_OUT_OF_MEMORY();
+    char *room = NULL;
+    DML_TRY(lengthen(text, count, &room));
     memset(room, filler, count);
     return FERRY_OK;
 }

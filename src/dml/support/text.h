@@ -26,6 +26,9 @@ ferry_status dml_text_append(dml_text **text, const char *chars, size_t length);
 ferry_status dml_text_repeat(dml_text **text, char filler, size_t count);
 ferry_status dml_text_printf(dml_text **text, const char *format, ...) FERRY_PRINTF(2, 3);
 
+/** The failure of a string that would be longer than DML_MAX_STRING. */
+ferry_status dml_text_refuse_length(void);
+
 /** Whether `byte` begins a character of UTF-8, rather than continuing one. */
 static inline bool dml_begins_character(char byte)
 {

@@ -87,6 +87,24 @@ static ferry_status put_fixed(decimal number, int places, bool grouped, dml_text
     return FERRY_OK;
 }
 
+ferry_status dml_format_fixed(double number, int places, dml_text **text)
+{
+    char spelling[FERRY_DOUBLE_TEXT_SIZE];
+    ferry_double_format(number, spelling);
+    decimal shortest = decimal_parse(spelling);
+    int kept = shortest.point + places;
+
+    /* Java takes 5.0E-4 and the like for exact ties, which they are not. */
+    if (kept == 0 && strstr(spelling, "5.0E-") == spelling + (number < 0))
+        number = copysign(0, number);
+    if (kept < shortest.count)
+        return dml_text_printf(text, "%.*f", places, number);
+
+    /* Beyond the digits that identify a double, Java writes zeros. */
+    DML_TRY(dml_text_repeat(text, '-', number < 0));
+    return put_fixed(shortest, places, false, text);
+}
+
 static ferry_status put_scientific(decimal number, int places, dml_text **text)
 {
     decimal_round(&number, 1 + places);

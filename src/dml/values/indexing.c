@@ -86,6 +86,12 @@ static ferry_status write_entries(dml_list **list, ferry_block block, const dml_
                            dml_value_describe(source).text, block.rows, dml_plural(block.rows));
     if (source->kind != DML_LIST)
         return dml_list_replace(list, block.row, NULL, source);
+    if (block.rows == (*list)->count && dml_list_is_named(source->list)) { /* names and all */
+        dml_list_share(source->list);
+        dml_list_release(*list);
+        *list = source->list;
+        return FERRY_OK;
+    }
     for (size_t i = 0; i < block.rows; i++) {
         const dml_entry *entry = &source->list->entries[i];
         DML_TRY(dml_list_replace(list, block.row + i, entry->name, &entry->value));
