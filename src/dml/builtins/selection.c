@@ -164,12 +164,14 @@ static void fill_values(void *state, size_t first, size_t count, double *out)
         out[i] = dml_key_value(r->items[first + i].key ^ r->flip);
 }
 
-static ferry_status take_ranked(const ranking *r, ferry_matrix **out)
+static ferry_status take_ranked(ranking *r, ferry_matrix **out)
 {
     size_t *rows;
     DML_TRY(DML_ALLOCATE(rows, r->rows));
     for (size_t i = 0; i < r->rows; i++)
         rows[i] = r->items[i].load;
+    free(r->items); /* before the rows move, as a host budget does not count it */
+    r->items = NULL;
     ferry_status status = ferry_matrix_take_rows(r->target, r->rows, rows, out);
     free(rows);
     return status;
