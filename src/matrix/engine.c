@@ -61,6 +61,7 @@ ferry_status ferry_engine_create(ferry_context *context, const ferry_engine_opti
     ferry_queue *for_libraries = chosen.libraries == FERRY_LIBRARIES_AUTO ? engine->device : NULL;
     cublas_init(&engine->cublas, for_libraries);
     cusparse_init(&engine->cusparse, for_libraries);
+    cudnn_init(&engine->cudnn, for_libraries);
     *out = engine;
     return FERRY_OK;
 }
@@ -69,10 +70,11 @@ void ferry_engine_destroy(ferry_engine *engine)
 {
     if (!engine)
         return;
-    for (size_t id = 0; id < ROUTINE_COUNT; id++) {
+    for (size_t id = 0; id < ALL_ROUTINES; id++) {
         ferry_kernel_destroy(engine->kernels[id][0]);
         ferry_kernel_destroy(engine->kernels[id][1]);
     }
+    cudnn_deinit(&engine->cudnn);
     cusparse_deinit(&engine->cusparse);
     cublas_deinit(&engine->cublas);
     pthread_mutex_destroy(&engine->building);

@@ -3,6 +3,7 @@
 #define FERRY_MATRIX_ENGINE_H
 
 #include "matrix/cuda/cublas.h"
+#include "matrix/cuda/cudnn.h"
 #include "matrix/cuda/cusparse.h"
 #include "matrix/routines.h"
 
@@ -26,9 +27,10 @@ struct ferry_engine {
     conversion_totals conversions[FERRY_CSR_TO_CSC + 1];
     cublas cublas;
     cusparse cusparse;
+    cudnn cudnn;
 
     pthread_mutex_t building;
-    ferry_kernel *_Atomic kernels[ROUTINE_COUNT][2]; /* for floats, then doubles */
+    ferry_kernel *_Atomic kernels[ALL_ROUTINES][2]; /* for floats, then doubles */
 };
 
 /* The routine's kernel, built on first use. The engine owns it. */

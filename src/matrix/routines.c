@@ -27,7 +27,7 @@ typedef struct {
 /* Two kernels hold all the operators, because a build costs far more than a branch. */
 static const char light[] = "#define WEIGHT LIGHT\n", heavy[] = "#define WEIGHT HEAVY\n";
 
-static const routine routines[ROUTINE_COUNT] = {
+static const routine routines[ALL_ROUTINES] = {
     [ROUTINE_MAP_LIGHT] = {NAMED(map), .cpu = {{0, STRIP}, {light, sweep_cl, map_cl}}},
     [ROUTINE_MAP_HEAVY] = {NAMED(map), .cpu = {{0, STRIP}, {heavy, by_lanes_cl, sweep_cl, map_cl}}},
     [ROUTINE_FOLD_ROWS] = {NAMED(fold_rows),
@@ -54,6 +54,12 @@ static const routine routines[ROUTINE_COUNT] = {
     [ROUTINE_SPARSE_ROWS] = {NAMED(sparse_rows),
                              .cpu = {{0, 1}, {tiles_h, tile_steps_h, tile_loops_h, sparse_cpu_cl}},
                              .gpu = {{0, 1}, {tiles_h, tile_steps_h, sparse_gpu_cl}}},
+    [ROUTINE_CONVOLVE] = {NAMED(convolve),
+                          .cpu = {{128, 16}, {windows_h, unfolding_cl, convolve_cpu_cl}},
+                          .gpu = {{64, 64}, {windows_h, unfolding_cl, convolve_gpu_cl}}},
+    [ROUTINE_POOL] = {NAMED(pool),
+                      .cpu = {{0, 0}, {windows_h, pool_steps_h, pool_loops_h, pool_cpu_cl}},
+                      .gpu = {{0, 4 * GPU_GROUP}, {windows_h, pool_steps_h, pool_gpu_cl}}},
 };
 
 static const kernel_recipe *recipe_of(routine_id id, bool gpu_shape)

@@ -20,6 +20,8 @@ host_task host_row_dots_f32, host_row_dots_f64;
 host_task host_weighted_rows_f32, host_weighted_rows_f64;
 host_task host_gram_multiply_f32, host_gram_multiply_f64;
 host_task host_sparse_rows_f32, host_sparse_rows_f64;
+host_task host_convolve_f32, host_convolve_f64;
+host_task host_pool_f32, host_pool_f64;
 
 /* What an operator makes of one cell. */
 float host_apply_f32(operator_id op, float a, float b);

@@ -68,6 +68,10 @@ endforeach()
 add_standin(cusparse 12 cusparse.c)
 target_link_libraries(standin-cusparse-12 PRIVATE standin-cuda-1)
 
+add_standin(cudnn 9 cudnn.c cudnn_objects.c)
+target_link_libraries(standin-cudnn-9 PRIVATE standin-cuda-1)
+target_include_directories(standin-cudnn-9 PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
 foreach(subject abi driver kernels)
   ferry_add_test(standin-${subject} SOURCES self/${subject}.c
     LIBRARIES standin-cuda-1 standin-nvrtc-13 standin-cublas-13)

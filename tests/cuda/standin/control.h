@@ -19,6 +19,7 @@ typedef struct {
     bool has_cublas;             /* CUBLAS: 1. Otherwise cublasCreate fails. */
     bool is_capturing;           /* as if another thread were capturing a graph in global mode */
     bool has_cusparse;           /* CUSPARSE: 1. Likewise. */
+    bool has_cudnn;              /* CUDNN: 1. Likewise. */
     uint64_t seed;               /* SEED: 1 */
 
     /* Sabotage, to show that tests notice. */
@@ -28,7 +29,7 @@ typedef struct {
 
 typedef struct {
     /* Alive now */
-    size_t contexts, streams, events, modules, blas_handles, sparse_objects;
+    size_t contexts, streams, events, modules, blas_handles, sparse_objects, dnn_objects;
     size_t device_blocks, pinned_blocks, registered_blocks, managed_blocks;
     size_t device_bytes, pinned_bytes;
     size_t queued_commands;
@@ -38,7 +39,7 @@ typedef struct {
 
     /* So far */
     size_t calls, failed_on_purpose, launches, event_waits, host_functions, products,
-        sparse_products;
+        sparse_products, convolutions;
     size_t copies, pageable_copies, peer_copies, prefetches;
 } standin_counts;
 

@@ -58,6 +58,10 @@ typedef enum {
     KIND_CSR,
     KIND_VECTOR,
     KIND_CELLS,
+    KIND_DNN,
+    KIND_TENSOR,
+    KIND_FILTERS,
+    KIND_CONVOLUTION,
 } standin_kind;
 
 void *standin_handle_create(standin_kind kind, void *object);

@@ -167,6 +167,7 @@ static void reset(void)
         .has_peer_access = from_environment("FERRY_STANDIN_PEER", 1),
         .has_concurrent_managed = from_environment("FERRY_STANDIN_CONCURRENT_MANAGED", 1),
         .has_cublas = from_environment("FERRY_STANDIN_CUBLAS", 1),
+        .has_cudnn = from_environment("FERRY_STANDIN_CUDNN", 1),
         .has_cusparse = from_environment("FERRY_STANDIN_CUSPARSE", 1),
         .seed = from_environment("FERRY_STANDIN_SEED", 1),
         .drops_event_waits = from_environment("FERRY_STANDIN_DROP_WAITS", 0),
