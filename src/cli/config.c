@@ -63,8 +63,8 @@ static ferry_status read_text(const char *path, char **out)
 {
     struct stat file;
     bool exists = stat(path, &file) == 0;
-    if (exists && S_ISDIR(file.st_mode))
-        return DML_MISTAKE("%s is a folder, and not a file of settings", path);
+    if (exists && !S_ISREG(file.st_mode) && !S_ISFIFO(file.st_mode))
+        return DML_MISTAKE("%s is a folder or a device, and not a file of settings", path);
     if (exists && file.st_size > MOST_BYTES)
         return DML_MISTAKE("%s is too large to be a file of settings", path);
     ferry_status status = ferry_scalar_read(path, out);
