@@ -10,6 +10,7 @@ B = random.normal(size=(7, 5))
 U = random.uniform(0.1, 0.9, size=(7, 5))
 S = random.normal(size=(5, 5))
 K = random.integers(-2, 3, size=(7, 5)).astype(float)
+WHOLE = K.astype(int)
 col, row = B[:, :1], B[:1]
 INPUTS = {"A": A, "B": B, "U": U, "S": S, "K": K, "col": col, "row": row}
 
@@ -46,7 +47,17 @@ EXPECTED = {
     "sqrt(U)": np.sqrt(U),
     "log(U)": np.log(U),
     "log(U, 2)": np.log2(U),
-    "is.nan(K / K)": K == 0,
+    "log(U, U + 1)": np.log(U) / np.log(U + 1),
+    **{f"{name}(K / K)": K == 0 for name in ["is.nan", "isNaN", "is.na", "isNA"]},
+    **{f"{name}(A / K)": K == 0 for name in ["is.infinite", "isInf"]},
+    "bitwAnd(K, 9 * A)": WHOLE & (9 * A).astype(int),
+    "bitwOr(K, 4)": WHOLE | 4,
+    "bitwXor(5, K)": 5 ^ WHOLE,
+    "bitwShiftL(K, 3)": WHOLE << 3,
+    "bitwShiftR(K, 1)": WHOLE >> 1,
+    "replace(target=K, pattern=0, replacement=7)": np.where(K == 0, 7, K),
+    "replace(target=K / K, pattern=NaN, replacement=0)": K != 0,
+    "replace(target=1 / K, pattern=1 / 0, replacement=0)": 1 / np.where(K, K, np.inf),
     # Aggregates
     **{f"{name}(A)": getattr(np, name)(A) for name in ["sum", "mean", "min", "max"]},
     **{
@@ -54,6 +65,14 @@ EXPECTED = {
         for side, axis in [("row", 1), ("col", 0)]
         for name in ["Sum", "Mean", "Min", "Max"]
     },
+    "prod(A)": A.prod(),
+    "rowProds(K)": K.prod(axis=1, keepdims=True),
+    "colProds(A)": A.prod(axis=0),
+    "mean(A, U)": np.average(A, weights=U),
+    "contains(target=K, pattern=2)": True,
+    "contains(target=K, pattern=NaN)": False,
+    "contains(target=B, pattern=row)": True,
+    "contains(target=A, pattern=row)": False,
     "var(A)": A.var(ddof=1),
     "sd(A)": A.std(ddof=1),
     "rowVars(A)": A.var(axis=1, ddof=1, keepdims=True),
@@ -62,7 +81,21 @@ EXPECTED = {
     "colSds(A)": A.std(axis=0, ddof=1),
     "rowIndexMax(K)": 5 - K[:, ::-1].argmax(axis=1)[:, None],
     "rowIndexMin(K)": 5 - K[:, ::-1].argmin(axis=1)[:, None],
+    # Running aggregates
+    "cumsum(A)": A.cumsum(axis=0),
+    "rowcumsum(A)": A.cumsum(axis=1),
+    "cumprod(A)": A.cumprod(axis=0),
+    "cummin(A)": np.minimum.accumulate(A),
+    "cummax(A)": np.maximum.accumulate(A),
+    "cumsumprod(cbind(col, U[, 1]))": np.linalg.solve(
+        np.eye(7) - np.diag(U[1:, 0], -1), col
+    ),
     # Linear algebra
+    "rev(A)": A[::-1],
+    "lower.tri(target=A, values=TRUE)": np.tril(A, -1),
+    "lower.tri(target=K, diag=TRUE)": np.tri(7, 5),
+    "upper.tri(target=A, diag=TRUE, values=TRUE)": np.triu(A),
+    "upper.tri(target=K)": 1 - np.tri(7, 5),
     "A %*% S": A @ S,
     "t(A)": A.T,
     "diag(S)": np.diag(S)[:, None],

@@ -43,9 +43,11 @@ static ferry_status logarithm(const dml_call *call, dml_value *out)
     if (!dml_given(call, 1))
         return FERRY_OK;
 
-    dml_value natural = dml_value_take(out);
-    dml_value divisor = dml_double(ferry_unary_apply(FERRY_OP_LOG, call->arguments[1].real));
-    ferry_status status = dml_apply_binary(FERRY_OP_DIVIDE, &natural, &divisor, out);
+    dml_value natural = dml_value_take(out), divisor = {0};
+    ferry_status status = dml_apply_unary(FERRY_OP_LOG, &call->arguments[1], &divisor);
+    if (status == FERRY_OK)
+        status = dml_apply_binary(FERRY_OP_DIVIDE, &natural, &divisor, out);
+    dml_value_release(&divisor);
     dml_value_release(&natural);
     return status;
 }
@@ -120,7 +122,7 @@ static const dml_signature takes_two = {
 
 static const dml_signature takes_base = {
     DML_PARAMETERS({"target", DML_TYPE_NUMERIC, DML_REQUIRED},
-                   {"base", DML_TYPE_DOUBLE, DML_OPTIONAL}),
+                   {"base", DML_TYPE_NUMERIC, DML_OPTIONAL}),
     .result_count = 1,
 };
 
