@@ -1,6 +1,7 @@
 #include "matrix/forms.h"
 
 #include "matrix/sparse/convert.h"
+#include "matrix/sparse/on_device.h"
 #include "matrix/sparse/reshape.h"
 
 bool ferry_matrix_is_sparse(const ferry_matrix *a)
@@ -35,7 +36,11 @@ static ferry_status make_dense(source a, ferry_matrix **out)
     layout of = a.layout;
     TRY(layout_check_dense(of));
     TRY(ferry_matrix_create(of.engine, of.type, of.rows, of.cols, out));
-    return matrix_publish(*out, source_to_dense(a, (*out)->storage->array), out);
+    ferry_array *cells = (*out)->storage->array;
+    bool on_device = a.compressed && csr_spreads_on_device(a.compressed);
+    return matrix_publish(
+        *out, on_device ? csr_spread_on_device(a.compressed, cells) : source_to_dense(a, cells),
+        out);
 }
 
 ferry_status matrix_from_csr(csr *made, ferry_status status, ferry_form form, ferry_matrix **out)

@@ -3,19 +3,26 @@
 #include "matrix/map.h"
 #include "matrix/move.h"
 #include "matrix/sparse/convert.h"
+#include "matrix/sparse/on_device.h"
 #include "matrix/sparse/reshape.h"
+
+static ferry_status transpose_sparse(const ferry_matrix *a, ferry_matrix **out)
+{
+    csr *compressed;
+    TRY(matrix_csr(a, &compressed));
+    bool on_device = csr_transposes_on_device(compressed);
+    TRY(csr_transposed(compressed, &compressed));
+    atomic_fetch_add(on_device ? &a->engine->device_ops : &a->engine->host_ops, 1);
+    return matrix_from_csr(csr_retain(compressed), FERRY_OK, FERRY_FORM_AUTO, out);
+}
 
 ferry_status ferry_matrix_transpose(const ferry_matrix *a, ferry_matrix **out)
 {
     ferry_status status = matrix_check(a, a, out);
     if (status != FERRY_OK)
         return status;
-    if (ferry_matrix_is_sparse(a)) {
-        csr *compressed;
-        TRY(matrix_csr(a, &compressed));
-        TRY(csr_transposed(compressed, &compressed));
-        return matrix_from_host(a, csr_retain(compressed), FERRY_OK, out);
-    }
+    if (ferry_matrix_is_sparse(a))
+        return transpose_sparse(a, out);
     if (dense_is_vector(matrix_cells(a)))
         return ferry_matrix_reshape(a, a->cols, a->rows, out);
 

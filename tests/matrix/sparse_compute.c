@@ -161,6 +161,49 @@ static void sparse_cells_alone(void **state)
     table_free(a);
 }
 
+/* The entries of `a` times `factor`, which the setting's place computes. */
+static ferry_matrix *scaled(table a, double factor)
+{
+    ferry_matrix *result;
+    assert_ok(ferry_matrix_scalar_right(FERRY_OP_MULTIPLY, a.matrix, factor, &result));
+    return result;
+}
+
+static void check_conversions(const setting *s, table a, double factor)
+{
+    ferry_context *context = ferry_engine_context(s->engine);
+    uint64_t fetched = settled_stats(context).bytes_to_host;
+    ferry_matrix *values = scaled(a, factor), *turned, *back, *spread;
+    assert_ok(ferry_matrix_transpose(values, &turned));
+    assert_ok(ferry_matrix_convert(values, FERRY_FORM_DENSE, &spread));
+    if (!s->roomy)
+        assert_int_equal(settled_stats(context).bytes_to_host, fetched);
+    assert_ok(ferry_matrix_transpose(turned, &back));
+
+    table want = table_zeros(a.rows, a.cols), want_turned = table_zeros(a.cols, a.rows);
+    for (size_t i = 0; i < a.rows * a.cols; i++)
+        want.cells[i] = *cell(want_turned, i % a.cols, i / a.cols) = a.cells[i] * factor;
+    assert_equal(turned, want_turned);
+    assert_equal(back, table_copy(want));
+    assert_equal(spread, want);
+    ferry_matrix_destroy(values);
+}
+
+static void sparse_values_are_converted_where_they_lie(void **state)
+{
+    static const shape sizes[] = {{40, 33}, {300, 67}, {17, 1500}};
+    const setting *s = setting_of(state);
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        table a = table_sparse(s, sizes[i], i);
+        uint64_t turns = conversions(s, FERRY_CSR_TO_CSC);
+        check_conversions(s, a, 2);
+        check_conversions(s, a, -3);
+        if (s->on_device && !s->roomy) /* once for the pattern, and once for each way back */
+            assert_int_equal(conversions(s, FERRY_CSR_TO_CSC), turns + 3);
+        table_free(a);
+    }
+}
+
 /* Of `count` cells, `step` apart. */
 static double aggregate_of(ferry_aggregate aggregate, const double *cells, size_t count,
                            size_t step)
@@ -239,5 +282,6 @@ SUITE(sparse_product, cmocka_unit_test(sparse_times_dense),
 
 SUITE(sparse_compute, cmocka_unit_test(sparse_cells_with_dense_ones),
       cmocka_unit_test(sparse_zeros_that_do_not_last), cmocka_unit_test(sparse_cells_alone),
+      cmocka_unit_test(sparse_values_are_converted_where_they_lie),
       cmocka_unit_test(sparse_aggregates_count_the_zeros),
       cmocka_unit_test(sparse_extremes_keep_nan));

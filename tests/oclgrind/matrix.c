@@ -84,6 +84,10 @@ static void use_sparse(workload *work)
     assert_ok(ferry_matrix_convert(operand(work, 5, 7), FERRY_FORM_SPARSE, small));
     assert_ok(
         ferry_matrix_multiply(*small, FERRY_AS_IS, operand(work, 7, 17), FERRY_AS_IS, next(work)));
+
+    ferry_matrix **computed = next(work);
+    assert_ok(ferry_matrix_unary(FERRY_OP_ABS, *small, computed));
+    assert_ok(ferry_matrix_transpose(*computed, next(work)));
 }
 
 /* No size is a multiple of a vector, a team or a tile. */

@@ -67,7 +67,9 @@ INLINED void gather_row(sparse_plan plan, tile_view t, uint32_t row, uint32_t fi
     uint32_t end = row_end(t, row);
     for (uint32_t i = row_begin(t, row) + first; i < end; i += step) {
         uint64_t place = row_start + columns[t.block_entry + i] * plan.b_col_step;
-        if (place < plan.b_count)
+        if (plan.scatters)
+            out[place] = b[t.block_entry + i];
+        else if (place < plan.b_count)
             out[t.block_entry + i] = b[place];
     }
 }

@@ -28,8 +28,9 @@ typedef struct {
     uint64_t cols, width;
     uint64_t b_first, b_count;
     uint64_t b_row_step, b_col_step; /* to gather */
-    uint64_t resume;                 /* merge into what `out` holds */
-    uint64_t continued;              /* the first row was begun by an earlier block */
+    uint64_t scatters;  /* a gather in reverse: from entries in `b` to cells in `out` */
+    uint64_t resume;    /* merge into what `out` holds */
+    uint64_t continued; /* the first row was begun by an earlier block */
 } sparse_plan;
 
 #endif

@@ -142,6 +142,14 @@ static ferry_status gather(const block_walk *block, dense out, operand b)
     return FERRY_OK;
 }
 
+ferry_status csr_gather(const site *at, const csr *out, operand b)
+{
+    for (block_walk block = blocks_of(at, out); blocks_next(&block);)
+        if (block.entries > 0)
+            TRY(gather(&block, block_entries(&block, out->values), b));
+    return FERRY_OK;
+}
+
 static ferry_status map_block(const block_walk *block, mapping map,
                               const bool is_stored[MAX_OPERANDS])
 {

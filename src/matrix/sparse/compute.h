@@ -13,6 +13,9 @@ ferry_status csr_multiply(const site *at, dense out, const csr *a, dense b);
 ferry_status csr_fold_rows(const site *at, dense out, const csr *a, folding fold);
 ferry_status csr_fold_all(const site *at, dense out, const csr *a, folding fold);
 
+/* Gives each entry of `out` the cell at its place in `b`, which covers the whole matrix. */
+ferry_status csr_gather(const site *at, const csr *out, operand b);
+
 /*
  * Maps the entries of `out`. An operand that `is_stored` is the values of a matrix with the same
  * pattern; any other covers the whole matrix.

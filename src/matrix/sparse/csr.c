@@ -51,6 +51,7 @@ static void pattern_release(pattern *places)
 {
     if (atomic_fetch_sub(&places->owners, 1) > 1)
         return;
+    csr_release(places->turned);
     ferry_array_destroy(places->tile_array);
     free(places->tiles);
     ferry_array_destroy(places->columns);

@@ -1,5 +1,6 @@
-/* The transpose of a CSR matrix, on the host. */
+/* The transpose of a CSR matrix. */
 #include "matrix/sparse/convert.h"
+#include "matrix/sparse/on_device.h"
 #include "matrix/sparse/sorter.h"
 #include "matrix/sparse/writer.h"
 
@@ -72,20 +73,25 @@ static ferry_status transpose_by_counting(reader *r, csr **out)
     return csr_publish(made, status == FERRY_OK ? csr_cut_tiles(made) : status, out);
 }
 
+ferry_status csr_transpose_on_host(const csr *a, csr **out)
+{
+    uint64_t start = conversion_start();
+    bool fits = a->pattern->count + a->layout.cols < layout_host(a->layout).max_whole / 2;
+    reader r = reader_in_order(source_of_csr(a));
+    ferry_status status = (fits ? transpose_by_counting : transpose_by_sorting)(&r, out);
+    reader_close(&r);
+    if (status == FERRY_OK)
+        conversion_count(FERRY_CSR_TO_CSC, start, source_of_csr(*out));
+    return status;
+}
+
 ferry_status csr_transposed(csr *a, csr **out)
 {
     *out = a->transpose;
     if (*out)
         return FERRY_OK;
-    uint64_t start = conversion_start();
-    bool fits = a->pattern->count + a->layout.cols < layout_host(a->layout).max_whole / 2;
-    reader r = reader_in_order(source_of_csr(a));
     csr *made = NULL;
-    ferry_status status = (fits ? transpose_by_counting : transpose_by_sorting)(&r, &made);
-    reader_close(&r);
-    if (status != FERRY_OK)
-        return status;
-    conversion_count(FERRY_CSR_TO_CSC, start, source_of_csr(made));
+    TRY((csr_transposes_on_device(a) ? csr_transpose_on_device : csr_transpose_on_host)(a, &made));
     *out = csr_cache(&a->transpose, made);
     return FERRY_OK;
 }
