@@ -11,7 +11,11 @@ foreach(library openblas lapacke)
   endif()
 endforeach()
 
-# These replace the files of src/io that call the library.
+# These replace the files that call the library.
+if("lapacke" IN_LIST FERRY_SUBSTITUTED)
+  list(FILTER sources EXCLUDE REGEX "/matrix/factors\\.c$")
+  list(APPEND sources ${here}/lapacke/no_factors.c)
+endif()
 if("zlib" IN_LIST FERRY_SUBSTITUTED)
   list(FILTER sources EXCLUDE REGEX "/io/stream/(gzip|sink)\\.c$")
   list(APPEND sources ${here}/zlib/no_gzip.c)

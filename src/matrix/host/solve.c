@@ -1,4 +1,5 @@
 /* Square systems by LU, and tall ones by QR. */
+#include "matrix/host/pivots.h"
 #include "matrix/host/real.h"
 
 #include <lapacke.h>
@@ -11,11 +12,7 @@
 #define GELS WITH_PRECISION(LAPACKE, gels_work)
 #define EPSILON (DOUBLES ? DBL_EPSILON : FLT_EPSILON)
 
-/*
- * LAPACK reports only a pivot of exactly 0. This finds one that is no more than the rounding error
- * of what was subtracted to make it, so that scaling a column, or for LU a row, changes nothing.
- */
-static bool has_cancelled_pivot(const real *factors, size_t rows, size_t cols)
+bool TYPED(has_cancelled_pivot)(const real *factors, size_t rows, size_t cols)
 {
     for (size_t col = 0; col < cols; col++) {
         const real *column = factors + col * rows;
@@ -62,7 +59,7 @@ ferry_status TYPED(host_solve)(int equations, int unknowns, int systems, void *a
     if (info == LAPACK_WORK_MEMORY_ERROR)
         return ferry_error_set(FERRY_ERR_HOST_MEMORY, "no memory to solve a %d x %d system",
                                equations, unknowns);
-    if (info != 0 || has_cancelled_pivot(a, equations, unknowns))
+    if (info != 0 || TYPED(has_cancelled_pivot)(a, equations, unknowns))
         return ferry_error_set(FERRY_ERR_ARGUMENT, "cannot solve: the %d x %d matrix is singular",
                                equations, unknowns);
     return FERRY_OK;

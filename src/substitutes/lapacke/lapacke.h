@@ -1,4 +1,4 @@
-/* The part of LAPACKE that Ferry calls: column-major, and for gels, tall and not transposed. */
+/* The part of LAPACKE that solves: column-major, and for gels, tall and not transposed. */
 #ifndef FERRY_SUBSTITUTES_LAPACKE_H
 #define FERRY_SUBSTITUTES_LAPACKE_H
 
