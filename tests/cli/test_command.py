@@ -148,6 +148,24 @@ def test_a_seed_repeats_a_run_and_none_does_not(ferry: Ferry) -> None:
     assert len({number for run in runs[1:] for number in run}) == 2 * len(runs[1:])
 
 
+def test_the_order_of_the_search_path(ferry: Ferry) -> None:
+    folders = ["flag", "own", "root/scripts", "data/ferry/scripts"]
+    at_home = "home/.local/share/ferry/scripts"
+    for folder in [*folders, at_home]:
+        (ferry.folder / folder / "nn").mkdir(parents=True)
+        (ferry.folder / folder / "nn/where.dml").write_text(
+            f'tell = function() {{ print("{folder}") }}'
+        )
+    words = ["--scripts", "flag", "-s", 'source("nn/where.dml") as w; w::tell()']
+    env = {"FERRY_SCRIPTS": "own", "SYSTEMDS_ROOT": "root", "XDG_DATA_HOME": "data"}
+    env["HOME"] = "home"
+    for folder in folders:
+        assert ferry.call(*words, env=env).stdout == f"{folder}\n"
+        (ferry.folder / folder / "nn/where.dml").unlink()
+    assert "ferry-fetch-scripts" in ferry.call(*words, env=env).stderr
+    assert ferry.call(*words, env=env | {"XDG_DATA_HOME": ""}).stdout == f"{at_home}\n"
+
+
 def test_harmless_flags_of_systemds_are_skipped_with_a_note(ferry: Ferry) -> None:
     words = "-lineage reuse policy_lru -debug -s print($1) -args 7 -ngrams 2,3 5"
     done = ferry.call(*words.split())
