@@ -32,7 +32,7 @@ function(ferry_label_cuda name target)
   set_tests_properties(${name} PROPERTIES LABELS cuda)
   if(FERRY_TEST_REAL_CUDA)
     set_property(TEST ${name} PROPERTY SKIP_RETURN_CODE)
-    set(lacks "there is no CUDA device|there is no cuda:0|CUDA reported|cuBLAS|cuSPARSE")
+    set(lacks "there is no CUDA device|there is no cuda:0|CUDA reported|cuBLAS|cuSPARSE|cuDNN")
     set_tests_properties(${name} PROPERTIES TIMEOUT 150
       FAIL_REGULAR_EXPRESSION "skipped: (${lacks});skipped, as there is no device")
   endif()

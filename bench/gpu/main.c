@@ -16,10 +16,15 @@ typedef struct {
 } fixture;
 
 static const fixture races[] = {
-    {"launch", race_launch, ROOMY_BUDGET}, {"allocation", race_allocation, ROOMY_BUDGET},
-    {"upload", race_upload, ROOMY_BUDGET}, {"bandwidth", race_bandwidth, ROOMY_BUDGET},
-    {"gemm", race_gemm, ROOMY_BUDGET},     {"spmv", race_spmv, ROOMY_BUDGET},
-    {"passes", race_passes, TIGHT_BUDGET}, {"regression", race_regression, TIGHT_BUDGET},
+    {"launch", race_launch, ROOMY_BUDGET},
+    {"allocation", race_allocation, ROOMY_BUDGET},
+    {"upload", race_upload, ROOMY_BUDGET},
+    {"bandwidth", race_bandwidth, ROOMY_BUDGET},
+    {"gemm", race_gemm, ROOMY_BUDGET},
+    {"spmv", race_spmv, ROOMY_BUDGET},
+    {"convolution", race_convolution, ROOMY_BUDGET},
+    {"passes", race_passes, TIGHT_BUDGET},
+    {"regression", race_regression, TIGHT_BUDGET},
 };
 
 enum { RACES = sizeof races / sizeof *races, EXIT_USAGE = 2, EXIT_MISSED = 3 };

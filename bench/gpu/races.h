@@ -70,6 +70,7 @@ void race_allocation(const track *on);
 void race_upload(const track *on);
 void race_bandwidth(const track *on);
 void race_gemm(const track *on);
+void race_convolution(const track *on);
 void race_spmv(const track *on);
 void race_passes(const track *on);
 void race_regression(const track *on);

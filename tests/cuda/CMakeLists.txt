@@ -2,6 +2,9 @@
 # ones. A program that needs more than that says so in a .cmake file of the same name.
 
 file(GLOB programs CONFIGURE_DEPENDS *.c)
+if(NOT FERRY_MATRIX)
+  list(FILTER programs EXCLUDE REGEX "/cudnn\\.c$")
+endif()
 foreach(program ${programs})
   get_filename_component(stem ${program} NAME_WE)
   string(REGEX REPLACE "^(test_)?(.+)" "cuda-\\2" name ${stem})

@@ -40,6 +40,9 @@ under_oclgrind(collectives test-oclgrind-collectives)
 if(FERRY_MATRIX)
   add_program(matrix ferry-matrix)
   under_oclgrind(matrix test-oclgrind-matrix)
+  add_program(neural ferry-matrix)
+  target_sources(test-oclgrind-neural PRIVATE ../matrix/sliding.c ../matrix/table.c)
+  under_oclgrind(neural test-oclgrind-neural)
 endif()
 
 # The check can fail: each of these passes only if its mistake is found.

@@ -11,11 +11,11 @@
 /* The cells under the window at `position`, without the padding. */
 INLINED stretch under_window(slide along, uint32_t position)
 {
-    uint32_t start = position * along.stride, end = start + along.window;
+    int start = (int)(position * along.stride) - (int)along.padding;
+    int end = start + (int)along.window;
     stretch cells;
-    cells.first = start > along.padding ? start - along.padding : 0;
-    cells.end = end > along.padding ? end - along.padding : 0;
-    cells.end = cells.end < along.size ? cells.end : along.size;
+    cells.first = start < 0 ? 0 : (uint32_t)start;
+    cells.end = end < 0 ? 0 : (uint32_t)end < along.size ? (uint32_t)end : along.size;
     return cells;
 }
 
