@@ -14,6 +14,7 @@ MISTAKES = {
     "if (TRUE) ‸{ x = 1": "this '{' is never closed",
     "x = 1 ‸}": "expected a statement, but found '}'",
     'x = "é" + ‸§': "found '§'",
+    "x = ‸\x1b[31m": "found the control character 0x1B",
     "x ‸== 1": "expected '='",
     "x = ‸99999999999999999999": "too large for an int",
     "‸pi = 3": "pi is a constant",

@@ -226,3 +226,8 @@ def test_what_is_not_reached_may_be_unsupported(ferry: Ferry) -> None:
 
 def test_slips_that_systemds_overlooks(ferry: Ferry) -> None:
     assert ferry.run("\ufeffin = abs(-1); + 1\r\nprint(in).\r\n") == "2\n"
+
+
+def test_old_line_ends_and_no_break_spaces(ferry: Ferry) -> None:
+    assert ferry.run("# comment\rx\u00a0= 1\rprint(x)") == "1\n"
+    assert ferry.fail("x = 1\r\n\ry = z").startswith("test.dml:3:5: ")

@@ -11,6 +11,9 @@ static const char *const symbols[] = {
     "{",   "}",   ",",  ";",  ":",  "=",  "<",  ">",  "+",  "-",  "*",  "/",  "^", "!", "&", "|",
 };
 
+/* It comes with code that is copied from a web page. */
+static const char no_break_space[] = "\xC2\xA0";
+
 static bool is_digit(char c)
 {
     return isdigit((unsigned char)c);
@@ -36,7 +39,9 @@ static const char *skip_blanks(const char *c)
         if (close)
             c = close + 2;
         else if (*c == '#')
-            c += strcspn(c, "\n");
+            c += strcspn(c, "\r\n");
+        else if (begins_with(c, no_break_space))
+            c += strlen(no_break_space);
         else if (isspace((unsigned char)*c) || lone_dot)
             c++;
         else

@@ -2,6 +2,7 @@
 
 #include "dml/support/limits.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -42,6 +43,9 @@ void dml_parser_fail_expecting(dml_parser *parser, const char *wanted)
     else if (token.kind == DML_TOKEN_END || token.kind == DML_TOKEN_STRING)
         dml_parser_fail(parser, place, "expected %s, but found %s", wanted,
                         token.kind == DML_TOKEN_END ? "the end of the script" : "a string");
+    else if (iscntrl((unsigned char)*token.start))
+        dml_parser_fail(parser, place, "expected %s, but found the control character 0x%02X",
+                        wanted, (unsigned)*token.start);
     else
         dml_parser_fail(parser, place, "expected %s, but found '%.*s'", wanted, shown, token.start);
 }
