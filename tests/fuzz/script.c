@@ -5,7 +5,7 @@
  * Besides not crashing, loading must point at a line when it fails, and a dry run must refuse
  * whatever an ordinary load refuses.
  */
-#include "dml/dml.h"
+#include "dml/passes/load.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -82,11 +82,14 @@ static bool loads(const char *text, bool is_dry_run)
     FILE *errors = open_memstream(&message, &length);
     require(errors, "memory for the errors");
 
-    dml_program *program;
-    bool loaded = dml_program_load(&script, errors, &program) == FERRY_OK;
+    /* Not dml_program_load(), whose deep stack would take most of the time under a sanitizer. */
+    dml_program program = {.script = script, .errors = errors};
+    bool loaded = dml_load(&program) == FERRY_OK;
+    if (!loaded)
+        dml_place_print_error(program.failure, errors);
     require(fclose(errors) == 0, "memory for the errors");
     require(loaded ? length == 0 : strstr(message, "^\n") != NULL, "a failure points at a line");
-    dml_program_destroy(program);
+    dml_arena_deinit(&program.arena);
     free(message);
     return loaded;
 }

@@ -10,12 +10,7 @@ static const struct {
     {"FDR", "fdr"},
     {"as.boolean", "as.logical"},
     {"castAsScalar", "as.scalar"},
-    {"centralMoment", "moment"},
-    {"ctable", "table"},
     {"groupedAggregate", "aggregate"},
-    {"inverse", "inv"},
-    {"isInf", "is.infinite"},
-    {"isNA", "is.na"},
     {"tr", "trace"},
 };
 
@@ -32,9 +27,8 @@ static const struct {
     {"it needs SystemDS's compressed matrices", " compress decompress quantize_compress "},
     {"it needs tensors or SQL", " sql tensor "},
     {"none of Apache's numeric scripts calls it",
-     " colCountDistinct colCountDistinctApprox countDistinctApprox einsum fft fft_linearized ifft"
-     " ifft_linearized range rcm roll rowClassMeet rowCountDistinct rowCountDistinctApprox stft"
-     " typeof "},
+     " colCountDistinctApprox countDistinctApprox einsum fft fft_linearized ifft ifft_linearized"
+     " range rcm roll rowClassMeet rowCountDistinctApprox stft typeof "},
 };
 
 /* clang-format off */

@@ -37,12 +37,20 @@ void dml_list_release(dml_list *list)
     free(list);
 }
 
-ferry_status dml_list_create(size_t capacity, dml_value *out)
+/** NULL when memory has run out. */
+static dml_list *allocate(size_t capacity)
 {
     dml_list *list = malloc(sizeof *list + capacity * sizeof *list->entries);
+    if (list)
+        *list = (dml_list){.owners = 1, .capacity = capacity, .depth = 1};
+    return list;
+}
+
+ferry_status dml_list_create(size_t capacity, dml_value *out)
+{
+    dml_list *list = allocate(capacity);
     if (!list)
         return DML_OUT_OF_MEMORY();
-    *list = (dml_list){.owners = 1, .capacity = capacity, .depth = 1};
     *out = (dml_value){.kind = DML_LIST, .list = list};
     return FERRY_OK;
 }
@@ -83,14 +91,18 @@ static void drop_entry(dml_list *list, dml_entry entry)
     list->depth = deepest + 1;
 }
 
+/** Fills the empty `list` to its capacity. */
+static ferry_status fill_all(dml_list *list, const dml_entry *entries)
+{
+    for (size_t i = 0; i < list->capacity; list->count = ++i)
+        DML_TRY(fill_entry(list, &list->entries[i], entries[i].name, &entries[i].value));
+    return FERRY_OK;
+}
+
 ferry_status dml_list_slice(const dml_list *list, size_t first, size_t count, dml_value *out)
 {
     DML_TRY(dml_list_create(count, out));
-    for (dml_list *slice = out->list; slice->count < count; slice->count++) {
-        const dml_entry *entry = &list->entries[first + slice->count];
-        DML_TRY(fill_entry(slice, &slice->entries[slice->count], entry->name, &entry->value));
-    }
-    return FERRY_OK;
+    return fill_all(out->list, list->entries + first);
 }
 
 ferry_status dml_list_find(const dml_list *list, const char *name, size_t *out)
@@ -113,14 +125,16 @@ static ferry_status own(dml_list **list)
 {
     if ((*list)->owners == 1)
         return FERRY_OK;
-    dml_value copy = {0};
-    ferry_status status = dml_list_slice(*list, 0, (*list)->count, &copy);
+    dml_list *copy = allocate((*list)->count);
+    if (!copy)
+        return DML_OUT_OF_MEMORY();
+    ferry_status status = fill_all(copy, (*list)->entries);
     if (status != FERRY_OK) {
-        dml_value_release(&copy);
+        dml_list_release(copy);
         return status;
     }
     (*list)->owners--;
-    *list = copy.list;
+    *list = copy;
     return FERRY_OK;
 }
 
