@@ -42,7 +42,8 @@ static size_t length_of(side which, const ferry_matrix *a)
 
 static ferry_status refuse(const ferry_matrix *a, const char *reason)
 {
-    return ferry_error_set(FERRY_ERR_ARGUMENT, "the %zu x %zu matrix %s", a->rows, a->cols, reason);
+    ferry_error_set(FERRY_ERR_ARGUMENT, "the %zu x %zu matrix %s", a->rows, a->cols, reason);
+    return FERRY_ERR_ARGUMENT;
 }
 
 /* Panels */

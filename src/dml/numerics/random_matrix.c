@@ -43,7 +43,7 @@ static block_walk walk_blocks(const dml_random_recipe *recipe)
 static bool next_block(block_walk *walk, block *out)
 {
     size_t rows = walk->recipe->rows, cols = walk->recipe->cols;
-    if (walk->row >= rows || cols == 0)
+    if (walk->row >= rows)
         return false;
     *out = (block){walk->row, walk->col, min_size(SIDE, rows - walk->row),
                    min_size(SIDE, cols - walk->col), dml_well_long(&walk->seeds)};
@@ -52,7 +52,7 @@ static bool next_block(block_walk *walk, block *out)
         walk->col = 0;
         walk->row += SIDE;
     }
-    return true;
+    return out->cols > 0;
 }
 
 /** Whether SystemDS would hold the block sparse, going by its estimates of bytes in a Java heap. */

@@ -63,7 +63,7 @@ static bool fraction_extend(fraction *f, double a, double b)
 
 dml_tails dml_incomplete_gamma(double a, double x)
 {
-    if (x > DBL_MAX / 2)
+    if (x > 1e300) /* Its reciprocal would lack the digits to end the fraction. */
         return (dml_tails){1, 0};
     if (x < a + 1) {
         double term = 1 / a, sum = term;
