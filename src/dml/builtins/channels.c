@@ -43,10 +43,9 @@ static dml_term per_cell(dml_formula *f, channels in, dml_term sums)
     return dml_with_number(f, sums, FERRY_OP_DIVIDE, in.cells);
 }
 
-static ferry_status hand_over(dml_formula *f, const dml_call *call, const dml_term *results,
-                              dml_value *out)
+static ferry_status hand_over(dml_formula *f, const dml_term *results, size_t count, dml_value *out)
 {
-    for (size_t i = 0; i < call->builtin->signature->result_count; i++)
+    for (size_t i = 0; i < count; i++)
         dml_formula_keep(f, results[i], dml_new_matrix(&out[i]));
     return dml_formula_end(f);
 }
@@ -63,7 +62,7 @@ ferry_status dml_bias(const dml_call *call, dml_value *out)
     dml_formula f = {0};
     dml_term biased = by_channel(&f, in, dml_matrix_at(call, 0),
                                  (ferry_binary_op)call->builtin->variant, dml_matrix_at(call, 1));
-    return hand_over(&f, call, &biased, out);
+    return hand_over(&f, &biased, 1, out);
 }
 
 static dml_term moving_average(dml_formula *f, dml_term old, dml_term latest, double mu)
@@ -109,7 +108,7 @@ ferry_status dml_batch_norm(const dml_call *call, dml_value *out)
     dml_term scale = dml_times(f, dml_matrix_at(call, GAMMA), inverse);
     dml_term scaled = by_channel(f, in, centred, FERRY_OP_MULTIPLY, scale);
     dml_term shifted = by_channel(f, in, scaled, FERRY_OP_ADD, dml_matrix_at(call, BETA));
-    return hand_over(f, call, (dml_term[]){shifted, ema_mean, ema_var, mean, inverse}, out);
+    return hand_over(f, (dml_term[]){shifted, ema_mean, ema_var, mean, inverse}, 5, out);
 }
 
 const dml_signature dml_takes_batch_norm_gradient = {
@@ -145,5 +144,5 @@ ferry_status dml_batch_norm_backward(const dml_call *call, dml_value *out)
                                  by_channel(f, in, centred, FERRY_OP_MULTIPLY, slope));
     dml_term scale = dml_times(f, dml_matrix_at(call, GAMMA), inverse);
     dml_term dx = by_channel(f, in, rest, FERRY_OP_MULTIPLY, scale);
-    return hand_over(f, call, (dml_term[]){dx, dgamma, dbeta}, out);
+    return hand_over(f, (dml_term[]){dx, dgamma, dbeta}, 3, out);
 }

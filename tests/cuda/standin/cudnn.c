@@ -126,17 +126,16 @@ static CUresult run(standin_command *command)
 {
     const convolution *job = (convolution *)command;
     char *bytes[ROLES], *workspace = standin_bytes_at(job->workspace, job->workspace_size);
-    bool strays = job->workspace_size && (!workspace || job->workspace % WORKSPACE_ALIGNMENT);
+    if (workspace)
+        memset(workspace, 0xff, job->workspace_size);
+    if (job->workspace_size && (!workspace || job->workspace % WORKSPACE_ALIGNMENT))
+        return standin_misuse(CUDA_ERROR_ILLEGAL_ADDRESS, "a workspace is astray or misaligned");
     for (role i = 0; i < ROLES; i++) {
         bytes[i] =
             standin_bytes_at(job->addresses[i], count_of(job->cells[i]) * job->how.cell_size);
-        strays |= !bytes[i] || job->addresses[i] % job->how.cell_size;
+        if (!bytes[i] || job->addresses[i] % job->how.cell_size)
+            return standin_misuse(CUDA_ERROR_ILLEGAL_ADDRESS, "an operand is astray or misaligned");
     }
-    if (strays)
-        return standin_misuse(CUDA_ERROR_ILLEGAL_ADDRESS,
-                              "a convolution strays from device memory");
-    if (job->workspace_size)
-        memset(workspace, 0xff, job->workspace_size);
     convolve(job, bytes);
     return CUDA_SUCCESS;
 }
