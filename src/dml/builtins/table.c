@@ -64,6 +64,13 @@ static ferry_status arrange_sizes(const dml_call *call)
     return dml_value_convert(&given[HEIGHT], DML_TYPE_INT);
 }
 
+/** A row goes with a column of its length: Apache's km() relies on that. */
+static bool can_pair(dml_shape a, dml_shape b)
+{
+    bool is_vector = a.rows == 1 || a.cols == 1;
+    return dml_shape_equals(a, b) || (is_vector && a.rows == b.cols && a.cols == b.rows);
+}
+
 static ferry_status check_inputs(const dml_value *given)
 {
     const dml_value *model = &given[given[ROWS].kind == DML_MATRIX ? ROWS : COLS];
@@ -71,7 +78,7 @@ static ferry_status check_inputs(const dml_value *given)
         return DML_MISTAKE("table() needs a matrix of row indexes or of column indexes");
     for (const dml_value *input = given; input < given + INPUTS; input++)
         if (input->kind == DML_MATRIX &&
-            !dml_shape_equals(dml_shape_of(input->matrix), dml_shape_of(model->matrix)))
+            !can_pair(dml_shape_of(input->matrix), dml_shape_of(model->matrix)))
             return DML_MISTAKE("table() needs matrices of one shape, but got %s and %s",
                                dml_value_describe(model).text, dml_value_describe(input).text);
     return FERRY_OK;
