@@ -152,6 +152,8 @@ def test_tables(ferry: Ferry, precision: str) -> None:
         "table(seq(1, 5), Y, rows=5, cols=2)": one_hot[:, :2],
         "table(seq(1, 5), Y, 1, 5, 6, FALSE)": one_hot,
         "table(2, Y, Y)": [[0, 0, 0, 0], [1, 4, 0, 4]],
+        "table(seq(1, 2), seq(2, 1)) %*% Y[4:5]": [[np.nan], [2]],
+        "t(Y[4:5]) %*% table(seq(1, 2), seq(2, 1))": [np.nan, 2],
         "t(ctable(seq(1, 40000) %% 3 + 1, 1))": [13333, 13334, 13333],
     }
     check(ferry, cases, Y=y[:, None])

@@ -11,7 +11,7 @@ enum { ROWS, COLS, WEIGHTS, INPUTS, HEIGHT = INPUTS, WIDTH, HINT, OTHER_HEIGHT, 
 
 typedef struct {
     int64_t limits[2]; /* negative where the size was not given */
-    size_t sizes[2];
+    size_t sizes[2], entries;
     size_t in_sequence[2]; /* how many indexes equal their own position */
     ferry_builder *builder;
     size_t places[2][DML_BATCH_CELLS];
@@ -41,6 +41,7 @@ static ferry_status add_batch(void *state, const dml_batch *batch)
         t->weights[kept] = cells[WEIGHTS][i];
         kept += keeps;
     }
+    t->entries += kept;
     return ferry_builder_add(t->builder, kept, t->places[ROWS], t->places[COLS], t->weights);
 }
 
@@ -94,6 +95,16 @@ static size_t final_size(const tabulation *t, const dml_value *given, size_t axi
     return is_one_hot ? t->in_sequence[axis] : t->sizes[axis];
 }
 
+/**
+ * A matrix that picks rows or columns is sparse however small. Its zeros would otherwise meet the
+ * NaNs and infinities of what it leaves out, which in SystemDS they do not.
+ */
+static ferry_form form_for(const tabulation *t, size_t rows, size_t cols)
+{
+    bool picks = t->entries <= rows && t->entries <= cols && rows > 1 && cols > 1;
+    return picks ? FERRY_FORM_SPARSE : FERRY_FORM_AUTO;
+}
+
 static ferry_status tabulate(const dml_call *call, tabulation *t, dml_value *out)
 {
     for (size_t axis = ROWS; axis <= COLS; axis++) {
@@ -101,11 +112,12 @@ static ferry_status tabulate(const dml_call *call, tabulation *t, dml_value *out
         t->sizes[axis] = t->limits[axis] < 0 ? 0 : (size_t)t->limits[axis];
         t->in_sequence[axis] = 0;
     }
+    t->entries = 0;
     DML_TRY(
         ferry_builder_create(call->environment->engine, call->environment->cell_type, &t->builder));
     DML_TRY(dml_read_batches(call->arguments, INPUTS, add_batch, t));
-    return ferry_builder_finish(t->builder, final_size(t, call->arguments, ROWS),
-                                final_size(t, call->arguments, COLS), FERRY_FORM_AUTO,
+    size_t rows = final_size(t, call->arguments, ROWS), cols = final_size(t, call->arguments, COLS);
+    return ferry_builder_finish(t->builder, rows, cols, form_for(t, rows, cols),
                                 dml_new_matrix(out));
 }
 
