@@ -33,6 +33,7 @@ EXPECTED = {
     "pmax(0, A)": np.maximum(0, A),
     'ppred(A, B, "<")': A < B,
     'outer(col, row, "-")': col - row,
+    'outer(col, col ^ 0 %*% row, "-")': col - row,
     "ifelse(K, A, 9)": np.where(K, A, 9),
     "ifelse(FALSE, A, 9)": np.full_like(A, 9),
     # Functions of each cell

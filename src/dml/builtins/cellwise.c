@@ -60,14 +60,34 @@ static ferry_status named_operator(const dml_call *call, dml_value *out)
     return dml_apply_binary(op, &call->arguments[0], &call->arguments[1], out);
 }
 
+/** Replaces `column` with `cols` copies of it, side by side. */
+static ferry_status repeat_column(const dml_environment *in, size_t cols, dml_value *column)
+{
+    dml_value zeros = {0}, once = dml_value_take(column);
+    ferry_status status = ferry_matrix_constant(
+        in->engine, in->cell_type, ferry_matrix_rows(once.matrix), cols, 0, dml_new_matrix(&zeros));
+    if (status == FERRY_OK)
+        status = dml_apply_binary(FERRY_OP_ADD, &zeros, &once, column);
+    dml_value_release(&zeros);
+    dml_value_release(&once);
+    return status;
+}
+
+/** The row may come repeated for each cell of the column, as Apache's raJoin() has it. */
 static ferry_status outer(const dml_call *call, dml_value *out)
 {
-    const dml_value *column = &call->arguments[0], *row = &call->arguments[1];
-    if (column->kind != DML_MATRIX || ferry_matrix_cols(column->matrix) != 1 ||
-        row->kind != DML_MATRIX || ferry_matrix_rows(row->matrix) != 1)
-        return DML_MISTAKE("outer() needs a column and a row, but got %s and %s",
-                           dml_value_describe(column).text, dml_value_describe(row).text);
-    return named_operator(call, out);
+    dml_value *column = &call->arguments[0], *row = &call->arguments[1];
+    if (column->kind == DML_MATRIX && row->kind == DML_MATRIX) {
+        dml_shape left = dml_shape_of(column->matrix), right = dml_shape_of(row->matrix);
+        if (left.cols == 1 && right.rows == 1)
+            return named_operator(call, out);
+        if (left.cols == 1 && right.rows == left.rows && right.cols > 1) {
+            DML_TRY(repeat_column(call->environment, right.cols, column));
+            return named_operator(call, out);
+        }
+    }
+    return DML_MISTAKE("outer() needs a column and a row, but got %s and %s",
+                       dml_value_describe(column).text, dml_value_describe(row).text);
 }
 
 static ferry_status choose_scalar(dml_value *test, dml_value *yes, dml_value *no, dml_value *out)
