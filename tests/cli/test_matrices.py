@@ -110,6 +110,8 @@ EXPECTED = {
     "matrix(A, rows=5, cols=7, byrow=FALSE)": A.reshape(5, 7, order="F"),
     "seq(1, 3)": [[1], [2], [3]],
     "seq(2, 1)": [[2], [1]],
+    "seq(2, 7, 5)": [[2], [7]],
+    "seq(-2, -7, -5)": [[-2], [-7]],
     "seq(1, 2, 0.3)": [[1], [1.3], [1.6], [1.9]],
     "cbind(A, col, B)": np.hstack([A, col, B]),
     "rbind(row, A, row, S, B)": np.vstack([row, A, row, S, B]),

@@ -139,6 +139,9 @@ static ferry_status sequence(const dml_call *call, dml_value *out)
     double steps = floor(to / step - from / step);
     if (!isfinite(step) || !(steps >= 0 && steps < 0x1p62))
         return DML_MISTAKE("seq() cannot get from %g to %g in steps of %g", from, to, step);
+    double next = from + (steps + 1) * step; /* 7 / 5 - 2 / 5 is just under 1. */
+    if (from != to && (step > 0 ? next <= to : next >= to))
+        steps++;
     return ferry_matrix_sequence(call->environment->engine, call->environment->cell_type,
                                  (size_t)steps + 1, from, step, dml_new_matrix(out));
 }
