@@ -17,12 +17,15 @@ static bool is_binary(const dml_expr *expr, ferry_binary_op op)
     return expr->kind == DML_EXPR_BINARY && expr->binary == op;
 }
 
+static bool is_number(const dml_expr *expr, double number)
+{
+    return expr->kind == DML_EXPR_LITERAL && dml_is_number(&expr->literal) &&
+           dml_number(&expr->literal) == number;
+}
+
 static bool is_square(const dml_expr *expr)
 {
-    if (!is_binary(expr, FERRY_OP_POWER) || expr->operands[1]->kind != DML_EXPR_LITERAL)
-        return false;
-    const dml_value *exponent = &expr->operands[1]->literal;
-    return dml_is_number(exponent) && dml_number(exponent) == 2;
+    return is_binary(expr, FERRY_OP_POWER) && is_number(expr->operands[1], 2);
 }
 
 static bool are_one_variable(const dml_expr *a, const dml_expr *b)
@@ -114,11 +117,31 @@ static void fuse_cell(dml_expr *expr)
     fuse(expr, &dml_fused_cell, index);
 }
 
+/**
+ * (A < B) == 0 becomes A >= B, as in SystemDS. That changes the answer for NaN, and Apache's
+ * imputeByMode() depends on the change.
+ */
+static void invert_comparison(dml_expr *expr)
+{
+    static const ferry_binary_op opposites[][2] = {
+        {FERRY_OP_LESS, FERRY_OP_GREATER_EQUAL},
+        {FERRY_OP_LESS_EQUAL, FERRY_OP_GREATER},
+        {FERRY_OP_GREATER, FERRY_OP_LESS_EQUAL},
+        {FERRY_OP_GREATER_EQUAL, FERRY_OP_LESS},
+    };
+    if (!is_binary(expr, FERRY_OP_EQUAL) || !is_number(expr->operands[1], 0))
+        return;
+    const dml_expr *inner = expr->operands[0];
+    for (size_t i = 0; i < sizeof opposites / sizeof *opposites; i++)
+        if (is_binary(inner, opposites[i][0])) {
+            expr->binary = opposites[i][1];
+            expr->operands = inner->operands;
+            expr->place = inner->place;
+        }
+}
+
 static void (*const rules[])(dml_expr *expr) = {
-    hoist_negation,
-    fuse_transposed_product,
-    fuse_sum,
-    fuse_cell,
+    hoist_negation, fuse_transposed_product, fuse_sum, fuse_cell, invert_comparison,
 };
 
 /** Products written one after another, without brackets on the right, are ordered as they run. */
