@@ -29,8 +29,8 @@ fetch_systemml() {
 
 # Apache's own scripts, which the tests run unchanged, and SystemDS itself.
 fetch_apache_scripts() {
-    fetch_systemml &&
-        "$python" scripts/ferry-fetch-scripts --with-jar .deps/systemds/scripts | sed '/already\|^Give/d'
+    fetch_systemml && "$python" scripts/ferry-fetch-scripts --with-jar .deps/systemds/scripts |
+        sed -E '/already|^Give/d'
 }
 
 fetch_python_linters() {
