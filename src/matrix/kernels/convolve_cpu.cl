@@ -13,12 +13,17 @@ typedef struct {
 INLINED void unfold_panel(__local real *panel, uint *in_a, __global const real *b, unfolding u,
                           bool spaced, const columns *cols, uint first, uint terms)
 {
-    for (uint i = 0; i < terms; i++) {
+    /* Finding a term takes divisions, but along a line the next is one step further. */
+    for (uint i = 0; i < terms;) {
         offsets term = offsets_at(u.terms, first + i);
-        in_a[i] = term.other;
-        for (uint col = 0; col < TILE_COLS; col++)
-            panel[i * TILE_COLS + col] = unfolded_cell(
-                b, u, spaced, cols->b[col] + term.b, cols->y[col] + term.y, cols->x[col] + term.x);
+        uint end = min(terms, i + u.terms.width - (first + i) % u.terms.width);
+        for (; i < end; i++, term.other++, term.x += u.terms.x_step) {
+            in_a[i] = term.other;
+            for (uint col = 0; col < TILE_COLS; col++)
+                panel[i * TILE_COLS + col] =
+                    unfolded_cell(b, u, spaced, cols->b[col] + term.b, cols->y[col] + term.y,
+                                  cols->x[col] + term.x);
+        }
     }
 }
 
