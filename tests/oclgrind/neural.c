@@ -4,7 +4,7 @@
 #include "oclgrind/budget.h"
 
 /* There is more than one batch of terms, and no size is a multiple of a vector or a tile. */
-static const layer strided = {2, 9, {2, {5, 4}, {3, 3}, {2, 1}, {1, 0}, {0}}};
+static const layer strided = {3, 9, {2, {5, 4}, {3, 3}, {2, 1}, {1, 0}, {0}}};
 
 static void check(ferry_kernel_shape kernels, ferry_type type)
 {
