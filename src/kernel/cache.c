@@ -83,23 +83,42 @@ static void make_parents(char *path)
     }
 }
 
-/* By way of a temporary name, so that another process never sees half a file. */
-static void write_file(const char *path, const ferry_text *contents)
+static bool write_all(int file, const ferry_text *contents)
+{
+    return write(file, contents->data, contents->length) == (ssize_t)contents->length;
+}
+
+/* The file has no name until it is whole, so a process that is killed leaves nothing behind. */
+static bool write_unnamed(const char *directory, const char *path, const ferry_text *contents)
+{
+    int file = open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+    if (file < 0)
+        return false;
+    char link[32];
+    snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+    bool is_named =
+        write_all(file, contents) && linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+    return close(file) == 0 && is_named;
+}
+
+/* Another process must never see half a file. A temporary name serves to replace a damaged one, and
+ * where there is no O_TMPFILE. */
+static void write_file(const char *directory, const char *path, const ferry_text *contents)
 {
     char draft[PATH_MAX + sizeof ".XXXXXX"];
     snprintf(draft, sizeof draft, "%s.XXXXXX", path);
     make_parents(draft);
-    int file = mkostemp(draft, O_CLOEXEC);
+    int file = write_unnamed(directory, path, contents) ? -1 : mkostemp(draft, O_CLOEXEC);
     if (file < 0)
         return;
-    bool is_whole = write(file, contents->data, contents->length) == (ssize_t)contents->length;
+    bool is_whole = write_all(file, contents);
     if (close(file) != 0 || !is_whole || rename(draft, path) != 0)
         (void)unlink(draft);
 }
 
 /* Extends `key` into the file's contents. */
-static void store(const char *path, ferry_text *key, const ferry_device *device,
-                  ferry_executable *program)
+static void store(const char *directory, const char *path, ferry_text *key,
+                  const ferry_device *device, ferry_executable *program)
 {
     void *binary;
     size_t size;
@@ -110,7 +129,7 @@ static void store(const char *path, ferry_text *key, const ferry_device *device,
     uint64_t checksum = hash(key->data, key->length);
     ferry_text_add(key, &checksum, sizeof checksum);
     if (key->status == FERRY_OK)
-        write_file(path, key);
+        write_file(directory, path, key);
 }
 
 ferry_status ferry_cache_build(const char *directory, const ferry_device *device,
@@ -133,7 +152,7 @@ ferry_status ferry_cache_build(const char *directory, const ferry_device *device
     if (!*out_was_cached) {
         status = device->backend->build(device->driver, request, out);
         if (status == FERRY_OK && has_path)
-            store(path, &key, device, out->program);
+            store(directory, path, &key, device, out->program);
     }
     free(key.data);
     return status;

@@ -172,3 +172,14 @@ def test_a_file_and_its_sidecar_change_together(
     cells = [float(word) for file in files for word in file.read_text().split()]
     assert cells in ([[1, 2, 3]] if event == "DN_RENAME" else [[1, 2], [1, 2, 3]])
     assert json.loads((out / "X.mtd").read_text())["rows"] == len(cells)
+
+
+def test_a_kernel_is_cached_whole_or_not_at_all(
+    ferry: Ferry, device: str, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    cache = ferry.folder / "cache"
+    cache.mkdir()
+    monkeypatch.setenv("FERRY_CACHE_DIR", str(cache))
+    words = ("--device", device, "-gpu", "force")
+    stop_on_event(ferry, "B = exp(A)", cache, fcntl.DN_CREATE, *words)
+    assert {path.suffix for path in cache.iterdir()} == {".kernel"}
