@@ -60,3 +60,8 @@ def test_every_format_is_read_and_written(ferry: Ferry) -> None:
 
 def test_a_scalars_file_keeps_a_double(ferry: Ferry) -> None:
     assert ferry.run('x = 0.1; write(x, "x"); print(read("x"))', *SINGLE) == "0.1\n"
+
+
+def test_a_fraction_held_as_a_float_picks_the_rank_that_was_meant(ferry: Ferry) -> None:
+    script = 'print(toString(t(quantile(seq(1, 60), matrix("0.1 0.3 1", 3, 1)))))'
+    assert ferry.run(script, *SINGLE).split() == ["6.000", "18.000", "60.000"]

@@ -145,11 +145,21 @@ static const dml_keyed *find_rank(const sample *s, uint64_t rank)
     return &s->items[low];
 }
 
+/** As a float, 0.1 is a little more, which would be one rank too far. */
+static double as_written(const sample *s, double fraction)
+{
+    if (s->call->environment->cell_type == FERRY_F64)
+        return fraction;
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.7g", fraction);
+    return strtod(digits, NULL);
+}
+
 static ferry_status replace_with_quantiles(const sample *s, double *fractions, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         uint64_t rank;
-        DML_TRY(rank_of(s, fractions[i], &rank));
+        DML_TRY(rank_of(s, as_written(s, fractions[i]), &rank));
         fractions[i] = s->total == 0 ? 0 : dml_key_value(find_rank(s, rank ? rank : 1)->key);
     }
     return FERRY_OK;
