@@ -208,7 +208,14 @@ static void destroy_and_check(void)
 static void try_a_launch_then_destroy(void)
 {
     EXPECT_FAILURE(launch(), FERRY_ERR_DEVICE, "the process is exiting");
-    destroy_and_check();
+    if (!is_testing("cuda")) {
+        destroy_and_check();
+        return;
+    }
+    ferry_ptr view;
+    EXPECT_FAILURE(ferry_acquire_host(ferry_whole(left.array, FERRY_READ), &view), FERRY_ERR_DEVICE,
+                   "CUDA has shut down");
+    ferry_context_destroy(left.context);
 }
 
 static ferry_status exit_task(const ferry_piece *piece, void *user)

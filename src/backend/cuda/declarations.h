@@ -93,6 +93,7 @@ typedef struct _nvrtcProgram *nvrtc_program;
 
 /* After one of these, the process can no longer use the device. */
 #define FERRY_CUDA_STICKY_ERRORS(X)          \
+    X(CUDA_ERROR_DEINITIALIZED, 4)           \
     X(CUDA_ERROR_CONTAINED, 226)             \
     X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)       \
     X(CUDA_ERROR_LAUNCH_TIMEOUT, 702)        \

@@ -53,6 +53,10 @@ ferry_status ferry_cuda_ruin(ferry_driver *driver, cu_result cause)
         cause = earlier;
     if (driver && driver->staging)
         ferry_cuda_staging_halt(driver->staging);
+    if (cause == FERRY_CUDA_ERROR_DEINITIALIZED)
+        return ferry_error_set(FERRY_ERR_DEVICE,
+                               "the process is exiting, and CUDA has shut down; register an exit "
+                               "handler that needs the device after creating the context");
     return ferry_error_set(
         FERRY_ERR_DEVICE, "CUDA reported %s (%s); the process must restart to use the device again",
         ferry_cuda_error_name(cause), explain(cause));
