@@ -85,6 +85,19 @@ def test_single_results(ferry: Ferry, precision: str, error: float) -> None:
         )
 
 
+@pytest.mark.parametrize(("precision", "error"), [("double", 1e-10), ("single", 1e-3)])
+def test_solve_fits_collinear_features(
+    ferry: Ferry, precision: str, error: float
+) -> None:
+    ferry.flags = ("--precision", precision)
+    x, y = np.hstack([TALL, TALL[:, :1] * 1024]), np.arange(9.0)[:, None]
+    [fitted] = ferry.compute(
+        ["X %*% solve(t(X) %*% X, t(X) %*% y)"], {"X": x, "y": y}
+    ).values()
+    wanted = TALL @ np.linalg.lstsq(TALL, y, rcond=None)[0]
+    np.testing.assert_allclose(fitted, wanted, atol=error)
+
+
 @pytest.mark.parametrize(
     ("script", "words"),
     [
@@ -94,6 +107,8 @@ def test_single_results(ferry: Ferry, precision: str, error: float) -> None:
         ),
         ("[U, S, V] = svd(matrix(NaN, 2, 3))", "NaN or infinite"),
         ("[P, L, U] = lu(matrix(1, 2, 2))", "singular"),
+        ("X = solve(matrix(1, 2, 2), seq(1, 2))", "singular, and no solution fits"),
+        ("X = solve(matrix(0, 2, 2), seq(1, 2))", "singular"),
         ("X = inv(matrix(1, 2, 2))", "singular"),
         ("X = cholesky(matrix(-1, 2, 2))", "not positive definite"),
         ('X = sqrtMatrixJava(matrix("4 1 2 5", 2, 2))', "is not symmetric"),

@@ -1,5 +1,6 @@
 /* Products, transposes, diagonals, triangles and linear systems. */
 #include "dml/builtins/fused.h"
+#include "dml/builtins/solve.h"
 
 enum { NEITHER_TRANSPOSED, LEFT_TRANSPOSED, RIGHT_TRANSPOSED };
 
@@ -100,7 +101,7 @@ static ferry_status solve(const dml_call *call, dml_value *out)
         return DML_MISTAKE("solve() needs as many rows on each side, but got %s and %s",
                            dml_value_describe(&call->arguments[0]).text,
                            dml_value_describe(&call->arguments[1]).text);
-    return ferry_matrix_solve(a, b, dml_new_matrix(out));
+    return dml_solve(a, b, out);
 }
 
 static const dml_signature takes_triangle = {
