@@ -4,6 +4,7 @@
  * Inside, each folder depends only on those above it:
  *
  *     support/    arenas, strings, names, places in a script, limits
+ *     numerics/   random numbers and special functions
  *     values/     scalars and matrices, their types, operators and indexing
  *     builtins/   the tables of builtins, by topic
  *     syntax/     the tree, the lexer and the grammar

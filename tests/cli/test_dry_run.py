@@ -54,6 +54,21 @@ def test_all_that_can_be_reached_is_listed_once(ferry: Ferry) -> None:
     assert calls in stderr
 
 
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("f = function(frame[string] F) {} f(1)", "frames, and 'F' of f() is one"),
+        ("f = function() return (Frame[Unknown] F) {} f()", "'F' of f() is one"),
+        ('x = 1; write(x, "x", format="parquet")', "parquet"),
+    ],
+)
+def test_a_real_run_objects_only_to_what_stops_it(
+    ferry: Ferry, script: str, words: str
+) -> None:
+    assert words in ferry.fail(script, "--dry-run")
+    assert ferry.run(script + "; print(1)") == "1\n"
+
+
 def test_a_file_that_does_not_parse_hides_no_other(ferry: Ferry) -> None:
     (ferry.folder / "bad.dml").write_text("f = function(")
     script = 'source("bad.dml") as bad; bad::f(); bad::f(); eval("f")'

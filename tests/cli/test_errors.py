@@ -38,8 +38,6 @@ MISTAKES = {
     "[X, M] = ‸transformencode(target=A)": "transformencode(): it needs frames",
     "m = ‸paramserv(model=list())": "Ferry does not support the builtin paramserv()",
     "x = ‸federated(addresses=list())": "Ferry does not support the builtin federated()",
-    "f = function(frame[string] F) {} ‸f(A)": "frames, and 'F' of f() is one",
-    "f = function() return (Frame[Unknown] F) {} ‸f()": "frames, and 'F' of f() is one",
     "x = ‸exists(1 + 1)": "exists() takes the name of one variable",
     "x = ‸nn::f()": "no file is sourced as 'nn'",
     '‸source("none.dml") as nn': "cannot find none.dml",

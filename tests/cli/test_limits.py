@@ -88,7 +88,7 @@ def test_a_matrix_beyond_all_memory_fails_the_run(ferry: Ferry, use: str) -> Non
         ("X = matrix(1, 1e9, 1e9)", "no memory for another"),
         ("X = seq(1, 1e18)", "no memory for another"),
         ("X = matrix(1, 1e10, 1e10)", "10000000000 x 10000000000"),
-        ("s = toString(matrix(0, 1e5, 1e5), -1, -1)", "longer than 268435456 bytes"),
+        ("s = toString(matrix(0, 1e5, 1e5), -1, -1)", "longer than 2147483647 bytes"),
         ("L = list(); while (TRUE) L = list(L)", "lists nest more than 100 deep"),
         ("L = [0]; while (TRUE) L[1] = list(L)", "lists nest more than 100 deep"),
         ("L = [0]; while (TRUE) L = list(L, L)", "more than 16777216 entries"),
@@ -117,7 +117,7 @@ def test_the_limits_of_lists_count_only_what_they_hold_now(ferry: Ferry) -> None
 @pytest.mark.large
 def test_a_string_that_doubles_for_ever(ferry: Ferry) -> None:
     error = ferry.fail('s = "x"; while (TRUE) s = s + s')
-    assert "a string cannot be longer than 268435456 bytes" in error
+    assert "a string cannot be longer than 2147483647 bytes" in error
 
 
 def test_a_string_beyond_all_memory_fails_the_run(ferry: Ferry) -> None:

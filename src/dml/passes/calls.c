@@ -56,7 +56,8 @@ static ferry_status bind_function(const site *at, const dml_function *function, 
     if (function->external)
         return DML_FAIL(FERRY_ERR_UNSUPPORTED, "%s() is written in Java, which Ferry cannot run",
                         call->name);
-    if (function->frame)
+    /* A real run stops where a frame would be made. */
+    if (function->frame && at->program->script.is_dry_run)
         return DML_FAIL(FERRY_ERR_UNSUPPORTED,
                         "Ferry does not support frames, and '%s' of %s() is one", function->frame,
                         call->name);

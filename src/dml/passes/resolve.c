@@ -150,7 +150,8 @@ static ferry_status resolve_node(resolver *self, dml_expr *expr, size_t results_
 
 static ferry_status check_literals(const resolver *self, const dml_expr *expr)
 {
-    if (expr->kind != DML_EXPR_BUILTIN || !expr->builtin->signature->check_literal)
+    if (!self->program->script.is_dry_run || expr->kind != DML_EXPR_BUILTIN ||
+        !expr->builtin->signature->check_literal)
         return FERRY_OK;
     self->program->failure = expr->place;
     for (size_t i = 0; i < expr->operand_count; i++)

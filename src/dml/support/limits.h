@@ -5,12 +5,12 @@
 #include <ferry/status.h>
 
 enum {
-    DML_MAX_NESTING = 1000,   /**< Levels of blocks, operators and brackets in one function. */
-    DML_MAX_CALLS = 1000,     /**< Unfinished calls of the script's functions. */
-    DML_MAX_LEVELS = 20000,   /**< The nesting of all those functions, added up. */
-    DML_MAX_VALUES = 1 << 20, /**< Their variables and arguments, added up. */
-    DML_MAX_STRING = 1 << 28, /**< Bytes of a string, or of a script. */
-    DML_MAX_LIST_DEPTH = 100, /**< Lists within lists. */
+    DML_MAX_NESTING = 1000,      /**< Levels of blocks, operators and brackets in one function. */
+    DML_MAX_CALLS = 1000,        /**< Unfinished calls of the script's functions. */
+    DML_MAX_LEVELS = 20000,      /**< The nesting of all those functions, added up. */
+    DML_MAX_VALUES = 1 << 20,    /**< Their variables and arguments, added up. */
+    DML_MAX_STRING = 0x7fffffff, /**< Bytes of a string, as in Java, or of a script. */
+    DML_MAX_LIST_DEPTH = 100,    /**< Lists within lists. */
     DML_MAX_LIST_ENTRIES = 1 << 24, /**< Of a list and those within it, added up. */
 };
 

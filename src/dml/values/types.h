@@ -33,8 +33,7 @@ typedef struct {
     size_t parameter_count;
     bool variadic; /**< The last parameter may be repeated. */
     size_t result_count;
-    /** May be NULL. Refuses, before the script runs, a literal that can never do for a parameter.
-     */
+    /** May be NULL. Refuses, in a dry run, a literal that will not do for a parameter. */
     ferry_status (*check_literal)(size_t parameter, const dml_value *literal);
 } dml_signature;
 
