@@ -34,7 +34,11 @@ static void run_script(void *state)
     FILE *output = fmemopen(side->printed, sizeof side->printed, "w");
     if (!output)
         require(ferry_error_set(FERRY_ERR_HOST_MEMORY, "no memory for a script's output"));
-    dml_environment environment = {.engine = side->engine, .output = output, .errors = stderr};
+    dml_environment environment = {.engine = side->engine,
+                                   .cell_type = FERRY_F64,
+                                   .seeds = &(uint64_t){0},
+                                   .output = output,
+                                   .errors = stderr};
     require(dml_program_run(side->program, &environment));
     fclose(output);
 }
