@@ -152,7 +152,7 @@ static void answer_ferry(void *state, double *out)
 static ferry_status convolve(const ferry_matrix *a, const ferry_matrix *b, ferry_matrix **out)
 {
     size_t side = (size_t)current->side;
-    ferry_geometry same = {
+    ferry_sliding_window same = {
         (size_t)current->channels, {side, side}, {WINDOW, WINDOW}, {1, 1}, .padding = {1, 1}};
     return current->made == MAPS     ? ferry_matrix_convolve(same, a, b, out)
            : current->made == IMAGES ? ferry_matrix_convolve_image_gradient(same, a, b, out)

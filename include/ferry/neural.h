@@ -24,22 +24,23 @@ typedef struct {
     size_t channels;
     size_t size[2], window[2], stride[2], padding[2];
     uint64_t reserved[7];
-} ferry_geometry;
+} ferry_sliding_window;
 
 /* Convolution. Filters are not flipped, and the padding is zeros. */
 
 /** `filters` has a row for each channel of the result. */
-FERRY_API ferry_status ferry_matrix_convolve(ferry_geometry geometry, const ferry_matrix *images,
+FERRY_API ferry_status ferry_matrix_convolve(ferry_sliding_window geometry,
+                                             const ferry_matrix *images,
                                              const ferry_matrix *filters, ferry_matrix **out);
 
 /** From the `gradient` of a convolution's result, that of its filters, summed over the images. */
-FERRY_API ferry_status ferry_matrix_convolve_filter_gradient(ferry_geometry geometry,
+FERRY_API ferry_status ferry_matrix_convolve_filter_gradient(ferry_sliding_window geometry,
                                                              const ferry_matrix *images,
                                                              const ferry_matrix *gradient,
                                                              ferry_matrix **out);
 
 /** From the `gradient` of a convolution's result, that of its images. */
-FERRY_API ferry_status ferry_matrix_convolve_image_gradient(ferry_geometry geometry,
+FERRY_API ferry_status ferry_matrix_convolve_image_gradient(ferry_sliding_window geometry,
                                                             const ferry_matrix *filters,
                                                             const ferry_matrix *gradient,
                                                             ferry_matrix **out);
@@ -55,11 +56,12 @@ typedef enum {
     FERRY_POOL_MEAN, /**< The padding counts, as zeros. */
 } ferry_pooling;
 
-FERRY_API ferry_status ferry_matrix_pool(ferry_pooling pooling, ferry_geometry geometry,
+FERRY_API ferry_status ferry_matrix_pool(ferry_pooling pooling, ferry_sliding_window geometry,
                                          const ferry_matrix *images, ferry_matrix **out);
 
 /** From the `gradient` of the result of pooling `images`, their own. */
-FERRY_API ferry_status ferry_matrix_pool_gradient(ferry_pooling pooling, ferry_geometry geometry,
+FERRY_API ferry_status ferry_matrix_pool_gradient(ferry_pooling pooling,
+                                                  ferry_sliding_window geometry,
                                                   const ferry_matrix *images,
                                                   const ferry_matrix *gradient, ferry_matrix **out);
 

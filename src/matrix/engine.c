@@ -70,7 +70,7 @@ void ferry_engine_destroy(ferry_engine *engine)
 {
     if (!engine)
         return;
-    for (size_t id = 0; id < ALL_ROUTINES; id++) {
+    for (size_t id = 0; id < ROUTINE_COUNT; id++) {
         ferry_kernel_destroy(engine->kernels[id][0]);
         ferry_kernel_destroy(engine->kernels[id][1]);
     }

@@ -30,7 +30,7 @@ struct ferry_engine {
     cudnn cudnn;
 
     pthread_mutex_t building;
-    ferry_kernel *_Atomic kernels[ALL_ROUTINES][2]; /* for floats, then doubles */
+    ferry_kernel *_Atomic kernels[ROUTINE_COUNT][2]; /* for floats, then doubles */
 };
 
 /* The routine's kernel, built on first use. The engine owns it. */

@@ -27,7 +27,7 @@ typedef struct {
 /* Two kernels hold all the operators, because a build costs far more than a branch. */
 static const char light[] = "#define WEIGHT LIGHT\n", heavy[] = "#define WEIGHT HEAVY\n";
 
-static const routine routines[ALL_ROUTINES] = {
+static const routine routines[ROUTINE_COUNT] = {
     [ROUTINE_MAP_LIGHT] = {NAMED(map), .cpu = {{0, STRIP}, {light, sweep_cl, map_cl}}},
     [ROUTINE_MAP_HEAVY] = {NAMED(map), .cpu = {{0, STRIP}, {heavy, by_lanes_cl, sweep_cl, map_cl}}},
     [ROUTINE_FOLD_ROWS] = {NAMED(fold_rows),

@@ -21,10 +21,9 @@ typedef enum {
     ROUTINE_WEIGHTED_ROWS, /* t(a) %*% b, for a flat result */
     ROUTINE_GRAM_MULTIPLY, /* t(a %*% t(b)) %*% a: the last two, fused */
     ROUTINE_SPARSE_ROWS,
-    ROUTINE_COUNT, /* of <ferry/matrix.h>. Those of <ferry/neural.h> follow. */
-    ROUTINE_CONVOLVE = ROUTINE_COUNT,
+    ROUTINE_CONVOLVE, /* the first of those for neural networks */
     ROUTINE_POOL,
-    ALL_ROUTINES,
+    ROUTINE_COUNT,
 } routine_id;
 
 /* Work-items in a group, in the GPU shape. The CPU shape has one. */

@@ -84,11 +84,11 @@ static void every_matrix_routine_compiles(void **state)
 #ifdef WITH_MATRIX
     const rig *on = *state;
     ferry_kernel *kernel;
-    for (routine_id id = 0; id < ALL_ROUTINES; id++) {
+    for (routine_id id = 0; id < ROUTINE_COUNT; id++) {
         assert_ok(routine_build(id, FERRY_F32, true, on->context, &kernel));
         assert_ok(routine_build(id, FERRY_F64, true, on->context, &kernel));
     }
-    assert_int_equal(compiled, 2 * ALL_ROUTINES);
+    assert_int_equal(compiled, 2 * ROUTINE_COUNT);
 #else
     (void)state;
     skip();

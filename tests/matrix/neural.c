@@ -77,7 +77,7 @@ static void convolution_takes_sparse_operands(void **state)
 static void pooling_passes_on_nan_but_gives_it_no_gradient(void **state)
 {
     const setting *s = setting_of(state);
-    const ferry_geometry whole = {3, {1, 3}, {1, 3}, {1, 1}, {0, 0}, {0}};
+    const ferry_sliding_window whole = {3, {1, 3}, {1, 3}, {1, 1}, {0, 0}, {0}};
     const double none = -INFINITY, least = s->type == FERRY_F64 ? -DBL_MAX : -FLT_MAX;
     table x = table_of(s, 1, 9, (double[]){NAN, 0, 0, NAN, NAN, NAN, none, none, none});
     table dy = table_of(s, 1, 3, (double[]){2, 3, 4});
@@ -95,7 +95,7 @@ static void pooling_passes_on_nan_but_gives_it_no_gradient(void **state)
 static void convolution_repeats_its_bits(void **state)
 {
     const setting *s = setting_of(state);
-    const ferry_geometry same = {2, {9, 9}, {3, 3}, {1, 1}, {1, 1}, {0}};
+    const ferry_sliding_window same = {2, {9, 9}, {3, 3}, {1, 1}, {1, 1}, {0}};
     table x = table_noise(s, (shape){20, 162}, -1, 1, 1);
     ferry_matrix *first, *second;
     assert_ok(ferry_matrix_convolve_filter_gradient(same, x.matrix, x.matrix, &first));
@@ -109,7 +109,7 @@ static void convolution_repeats_its_bits(void **state)
 static void convolution_refuses_a_wrong_geometry(void **state)
 {
     static const struct {
-        ferry_geometry geometry;
+        ferry_sliding_window geometry;
         const char *words;
     } wrong[] = {
         {{2, {4, 5}, {2, 3}, {1, 1}, {0, 1}, {[6] = 1}}, "not zeroed"},
@@ -139,7 +139,7 @@ static void convolution_refuses_wrong_operands(void **state)
     passes given = passes_operands(s, small);
     table fewer = table_halves(s, 2, given.maps.cols, 1);
     ferry_matrix *x = given.images.matrix, *w = given.filters.matrix, *got;
-    ferry_geometry g = small.geometry;
+    ferry_sliding_window g = small.geometry;
     assert_refused(ferry_matrix_convolve(g, x, x, &got), "filters of 2 x 2 x 3 cells");
     assert_refused(ferry_matrix_convolve_image_gradient(g, w, x, &got), "gradients of 2 x 3 x 5");
     assert_refused(ferry_matrix_convolve_filter_gradient(g, x, x, &got), "gradients of 3 x 3 x 5");

@@ -13,7 +13,7 @@ const layer awkward_layers[LAYER_COUNT] = {
     {3, 2, {67, {3, 3}, {2, 2}, {2, 1}, {1, 0}, {0}}},
 };
 
-static size_t positions(const ferry_geometry *g, size_t way)
+static size_t positions(const ferry_sliding_window *g, size_t way)
 {
     return (g->size[way] + 2 * g->padding[way] - g->window[way]) / g->stride[way] + 1;
 }
@@ -22,14 +22,14 @@ typedef struct {
     size_t plane, window, map;
 } areas;
 
-static areas areas_of(const ferry_geometry *g)
+static areas areas_of(const ferry_sliding_window *g)
 {
     return (areas){g->size[0] * g->size[1], g->window[0] * g->window[1],
                    positions(g, 0) * positions(g, 1)};
 }
 
 /* Which cell of a plane is under a cell of the window. SIZE_MAX in the padding. */
-static size_t under(const ferry_geometry *g, size_t position, size_t offset)
+static size_t under(const ferry_sliding_window *g, size_t position, size_t offset)
 {
     size_t y = position / positions(g, 1) * g->stride[0] + offset / g->window[1] - g->padding[0];
     size_t x = position % positions(g, 1) * g->stride[1] + offset % g->window[1] - g->padding[1];
@@ -111,8 +111,8 @@ typedef struct {
     double *pooled, *plane_gradient;
 } one_window;
 
-static void pool_by_definition(ferry_pooling pooling, const ferry_geometry *g, size_t position,
-                               one_window w)
+static void pool_by_definition(ferry_pooling pooling, const ferry_sliding_window *g,
+                               size_t position, one_window w)
 {
     size_t cells = areas_of(g).window, winner = SIZE_MAX;
     for (size_t offset = 0; offset < cells; offset++) {

@@ -8,7 +8,7 @@
 
 typedef struct {
     size_t images, filters;
-    ferry_geometry geometry;
+    ferry_sliding_window geometry;
 } layer;
 
 /* Strides that skip cells, windows in nothing but padding, and sizes that leave tiles short. */

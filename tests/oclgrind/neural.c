@@ -21,7 +21,7 @@ static void check(ferry_kernel_shape kernels, ferry_type type)
     /* A new routine fails here until something above runs it. A fold adds up the gradient. */
     ferry_stats stats = ferry_context_stats(context);
     assert_int_equal(stats.kernels_compiled + stats.kernels_loaded,
-                     ALL_ROUTINES - ROUTINE_COUNT + 1);
+                     ROUTINE_COUNT - ROUTINE_CONVOLVE + 1);
     ferry_engine_destroy(s.engine);
     ferry_context_destroy(context);
 }

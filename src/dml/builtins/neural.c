@@ -50,15 +50,16 @@ enum { INPUT_SHAPE, WINDOW, STRIDE, PADDING, GEOMETRY_PARAMETERS };
 
 /* The window is the last two of `window_count` sizes, all of which go to `out_window`. */
 static ferry_status read_geometry(const dml_call *call, size_t batch, size_t window_count,
-                                  size_t *out_window, ferry_geometry *out)
+                                  size_t *out_window, ferry_sliding_window *out)
 {
     size_t first = call->builtin->signature->parameter_count - GEOMETRY_PARAMETERS, input[4] = {0};
     DML_TRY(sizes_at(call, first + INPUT_SHAPE, 4, input));
     DML_TRY(sizes_at(call, first + WINDOW, window_count, out_window));
-    *out = (ferry_geometry){.channels = input[1],
-                            .size = {input[2], input[3]},
-                            .window = {out_window[window_count - 2], out_window[window_count - 1]},
-                            .stride = {1, 1}};
+    *out = (ferry_sliding_window){
+        .channels = input[1],
+        .size = {input[2], input[3]},
+        .window = {out_window[window_count - 2], out_window[window_count - 1]},
+        .stride = {1, 1}};
     DML_TRY(sizes_at(call, first + STRIDE, 2, out->stride));
     DML_TRY(sizes_at(call, first + PADDING, 2, out->padding));
 
@@ -77,7 +78,7 @@ static ferry_status convolve(const dml_call *call, dml_value *out)
     int pass = call->builtin->variant;
     const ferry_matrix *a = dml_matrix_at(call, 0), *b = dml_matrix_at(call, 1);
     size_t filter_shape[4] = {0};
-    ferry_geometry geometry;
+    ferry_sliding_window geometry;
     DML_TRY(read_geometry(call, pass == FOR_IMAGES, 4, filter_shape, &geometry));
     DML_TRY((pass == FORWARD ? ferry_matrix_convolve
              : pass == FOR_FILTERS
@@ -95,7 +96,7 @@ static ferry_status convolve(const dml_call *call, dml_value *out)
 
 static ferry_status pool(const dml_call *call, dml_value *out)
 {
-    ferry_geometry geometry;
+    ferry_sliding_window geometry;
     DML_TRY(read_geometry(call, 0, 2, (size_t[2]){0}, &geometry));
     return ferry_matrix_pool((ferry_pooling)call->builtin->variant, geometry,
                              dml_matrix_at(call, 0), dml_new_matrix(out));
@@ -103,7 +104,7 @@ static ferry_status pool(const dml_call *call, dml_value *out)
 
 static ferry_status pool_backward(const dml_call *call, dml_value *out)
 {
-    ferry_geometry geometry;
+    ferry_sliding_window geometry;
     DML_TRY(read_geometry(call, 0, 2, (size_t[2]){0}, &geometry));
     return ferry_matrix_pool_gradient((ferry_pooling)call->builtin->variant, geometry,
                                       dml_matrix_at(call, 0), dml_matrix_at(call, 1),

@@ -165,7 +165,7 @@ static ferry_status plan_filters(convolution_plan *plan, size_t channels, size_t
                                 over.across.window);
 }
 
-static ferry_status plan_with(const ferry_geometry *geometry, const ferry_matrix *filters,
+static ferry_status plan_with(const ferry_sliding_window *geometry, const ferry_matrix *filters,
                               convolution_plan *plan)
 {
     TRY(geometry_check(geometry, &plan->over));
@@ -173,7 +173,7 @@ static ferry_status plan_with(const ferry_geometry *geometry, const ferry_matrix
     return plan_filters(plan, geometry->channels, filters->rows);
 }
 
-ferry_status ferry_matrix_convolve(ferry_geometry geometry, const ferry_matrix *images,
+ferry_status ferry_matrix_convolve(ferry_sliding_window geometry, const ferry_matrix *images,
                                    const ferry_matrix *filters, ferry_matrix **out)
 {
     TRY(matrix_check(images, filters, out));
@@ -183,7 +183,7 @@ ferry_status ferry_matrix_convolve(ferry_geometry geometry, const ferry_matrix *
     return convolve(plan, filters, images, out);
 }
 
-ferry_status ferry_matrix_convolve_image_gradient(ferry_geometry geometry,
+ferry_status ferry_matrix_convolve_image_gradient(ferry_sliding_window geometry,
                                                   const ferry_matrix *filters,
                                                   const ferry_matrix *gradient, ferry_matrix **out)
 {
@@ -194,7 +194,7 @@ ferry_status ferry_matrix_convolve_image_gradient(ferry_geometry geometry,
     return convolve(plan, filters, gradient, out);
 }
 
-ferry_status ferry_matrix_convolve_filter_gradient(ferry_geometry geometry,
+ferry_status ferry_matrix_convolve_filter_gradient(ferry_sliding_window geometry,
                                                    const ferry_matrix *images,
                                                    const ferry_matrix *gradient, ferry_matrix **out)
 {

@@ -3,7 +3,7 @@
 #include "matrix/reserved.h"
 #include "matrix/try.h"
 
-static ferry_status check_slide(const ferry_geometry *geometry, size_t way, slide *out)
+static ferry_status check_slide(const ferry_sliding_window *geometry, size_t way, slide *out)
 {
     size_t size = geometry->size[way], span = geometry->window[way];
     size_t stride = geometry->stride[way], padding = geometry->padding[way];
@@ -35,10 +35,10 @@ ferry_status geometry_check_cells(const char *what, size_t count, size_t height,
                            what, count, height, width);
 }
 
-ferry_status geometry_check(const ferry_geometry *geometry, sliding *out)
+ferry_status geometry_check(const ferry_sliding_window *geometry, sliding *out)
 {
     if (!IS_ZEROED(geometry->reserved))
-        return refuse_unzeroed("ferry_geometry");
+        return refuse_unzeroed("ferry_sliding_window");
     TRY(check_slide(geometry, 0, &out->down));
     TRY(check_slide(geometry, 1, &out->across));
     TRY(geometry_check_cells("a window", 1, geometry->window[0], geometry->window[1]));

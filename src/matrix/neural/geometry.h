@@ -8,7 +8,7 @@
 #include <ferry/neural.h>
 
 /* Checks the geometry, which includes that `channels` planes have fewer than 2^31 cells. */
-ferry_status geometry_check(const ferry_geometry *geometry, sliding *out);
+ferry_status geometry_check(const ferry_sliding_window *geometry, sliding *out);
 
 /* Checks that `count` blocks of `height` x `width` cells are fewer than 2^31. */
 ferry_status geometry_check_cells(const char *what, size_t count, size_t height, size_t width);

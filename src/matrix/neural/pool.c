@@ -33,7 +33,7 @@ static ferry_status run(operation *op, pooling_plan plan, const ferry_matrix *im
 }
 
 /* `gradient` is NULL going forward. */
-static ferry_status pool(ferry_pooling pooling, const ferry_geometry *geometry,
+static ferry_status pool(ferry_pooling pooling, const ferry_sliding_window *geometry,
                          const ferry_matrix *images, const ferry_matrix *gradient,
                          ferry_matrix **out)
 {
@@ -61,14 +61,14 @@ static ferry_status pool(ferry_pooling pooling, const ferry_geometry *geometry,
     return dense_operands_end(&given, status);
 }
 
-ferry_status ferry_matrix_pool(ferry_pooling pooling, ferry_geometry geometry,
+ferry_status ferry_matrix_pool(ferry_pooling pooling, ferry_sliding_window geometry,
                                const ferry_matrix *images, ferry_matrix **out)
 {
     TRY(matrix_check(images, images, out));
     return pool(pooling, &geometry, images, NULL, out);
 }
 
-ferry_status ferry_matrix_pool_gradient(ferry_pooling pooling, ferry_geometry geometry,
+ferry_status ferry_matrix_pool_gradient(ferry_pooling pooling, ferry_sliding_window geometry,
                                         const ferry_matrix *images, const ferry_matrix *gradient,
                                         ferry_matrix **out)
 {
