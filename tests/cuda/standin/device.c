@@ -1,6 +1,13 @@
 /* What the devices say of themselves. */
 #include "driver.h"
 
+static void shut_down(void)
+{
+    pthread_mutex_lock(&standin.lock);
+    standin.has_shut_down = true;
+    pthread_mutex_unlock(&standin.lock);
+}
+
 CUresult cuInit(unsigned flags)
 {
     ENTER(NEEDS_NOTHING);
@@ -8,6 +15,8 @@ CUresult cuInit(unsigned flags)
         return CUDA_ERROR_INVALID_VALUE;
     if (!standin.settings.device_count)
         return CUDA_ERROR_NO_DEVICE;
+    if (!standin.is_initialised)
+        require(atexit(shut_down) == 0, "stand-in: no room for an exit handler");
     standin.is_initialised = true;
     return CUDA_SUCCESS;
 }

@@ -15,7 +15,7 @@ typedef struct {
     standin_settings settings;
     standin_counts counts;
     uint64_t random;
-    bool is_initialised;
+    bool is_initialised, has_shut_down;
     CUresult loss[MAX_DEVICES]; /* each device's sticky error */
 } standin_driver;
 

@@ -72,6 +72,8 @@ CUresult standin_enter(const char *name, standin_need need)
     pthread_mutex_lock(&standin.lock);
     current_call = name;
     standin.counts.calls++;
+    if (standin.has_shut_down)
+        return CUDA_ERROR_DEINITIALIZED;
     if (is_forbidden)
         return standin_misuse(CUDA_ERROR_NOT_PERMITTED, "a host function may not call CUDA");
     if (spoils_capture(name))
