@@ -4,6 +4,7 @@
 #include "matrix/sparse/combine.h"
 #include "matrix/sparse/compute.h"
 #include "matrix/sparse/convert.h"
+#include "matrix/sparse/traced.h"
 #include "matrix/sparse_ops.h"
 
 #include <math.h>
@@ -111,14 +112,16 @@ static ferry_status compute(ferry_aggregate aggregate, const subject *of, dense 
     }
 }
 
-/* Finding a zero that is not stored means searching a row, which the host does. */
+/* Finding a zero that is not stored means searching a row's pattern, which the host does. */
 static ferry_status index_in_sparse(ferry_aggregate aggregate, const ferry_matrix *a,
                                     ferry_matrix **out)
 {
+    source form = matrix_source(a);
+    bool on_device = extremes_are_traced(form);
     TRY(ferry_matrix_create(a->engine, a->type, a->rows, 1, out));
-    atomic_fetch_add(&a->engine->host_ops, 1);
-    ferry_status status = source_index_extremes(matrix_source(a), aggregate == FERRY_AGG_INDEX_MAX,
-                                                matrix_cells(*out).array);
+    atomic_fetch_add(on_device ? &a->engine->device_ops : &a->engine->host_ops, 1);
+    ferry_status status = (on_device ? traced_index_extremes : source_index_extremes)(
+        form, aggregate == FERRY_AGG_INDEX_MAX, matrix_cells(*out).array);
     return matrix_publish(*out, status, out);
 }
 

@@ -17,8 +17,10 @@ size_t ferry_matrix_stored_count(const ferry_matrix *a)
 source matrix_source(const ferry_matrix *a)
 {
     const storage *held = a->storage;
-    return (source){matrix_layout(a), held->lists ? NULL : held->compressed, held->lists,
-                    held->array, NULL};
+    return (source){.layout = matrix_layout(a),
+                    .compressed = held->lists ? NULL : held->compressed,
+                    .lists = held->lists,
+                    .cells = held->array};
 }
 
 ferry_status matrix_csr(const ferry_matrix *a, csr **out)
@@ -55,9 +57,23 @@ ferry_status matrix_from_csr(csr *made, ferry_status status, ferry_form form, fe
     return status;
 }
 
+/* The host would have left out the zeros. They are counted if that could change the form. */
+static ferry_status matrix_from_device(csr *made, ferry_matrix **out)
+{
+    atomic_fetch_add(&made->layout.engine->device_ops, 1);
+    size_t nonzeros = made->pattern->count;
+    ferry_status status = FERRY_OK;
+    if (layout_suits_sparse(made->layout, 0) && !layout_suits_sparse(made->layout, nonzeros))
+        status = device_count_nonzeros(made->layout, csr_values(made), &nonzeros);
+    bool is_sparse = layout_suits_sparse(made->layout, nonzeros);
+    return matrix_from_csr(made, status, is_sparse ? FERRY_FORM_SPARSE : FERRY_FORM_DENSE, out);
+}
+
 ferry_status matrix_from_host(const ferry_matrix *a, csr *made, ferry_status status,
                               ferry_matrix **out)
 {
+    if (status == FERRY_OK && made->is_from_device)
+        return matrix_from_device(made, out);
     atomic_fetch_add(&a->engine->host_ops, 1);
     return matrix_from_csr(made, status, FERRY_FORM_AUTO, out);
 }

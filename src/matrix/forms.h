@@ -13,7 +13,10 @@ ferry_status matrix_csr(const ferry_matrix *a, csr **out);
 /* Makes `*out` of `made`, in the given form, unless `status` has failed. Releases `made`. */
 ferry_status matrix_from_csr(csr *made, ferry_status status, ferry_form form, ferry_matrix **out);
 
-/* The same for the result of an operation on `a` that ran on the host. Density decides its form. */
+/*
+ * The same for a result whose pattern the host made from `a`. Density decides its form. The
+ * operation is counted where the values were made.
+ */
 ferry_status matrix_from_host(const ferry_matrix *a, csr *made, ferry_status status,
                               ferry_matrix **out);
 

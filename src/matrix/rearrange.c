@@ -5,6 +5,7 @@
 #include "matrix/sparse/convert.h"
 #include "matrix/sparse/on_device.h"
 #include "matrix/sparse/reshape.h"
+#include "matrix/sparse/trace.h"
 
 static ferry_status transpose_sparse(const ferry_matrix *a, ferry_matrix **out)
 {
@@ -95,6 +96,17 @@ ferry_status ferry_matrix_assign(ferry_matrix *a, size_t row, size_t col, const 
 static ferry_status bind(const ferry_matrix *a, const ferry_matrix *b, size_t row, size_t col,
                          ferry_matrix **out);
 
+/* Lists are the host's, so binding them as they are would bring back the other's values. */
+static ferry_status ready_for_tracing(source *form, const ferry_matrix *a, source other)
+{
+    if (!form->lists || !sources_are_traced(other, other))
+        return FERRY_OK;
+    csr *compressed;
+    TRY(matrix_csr(a, &compressed));
+    *form = source_of_csr(compressed);
+    return FERRY_OK;
+}
+
 /* A dense operand that is much of the result makes it dense, without a look at its cells. */
 static ferry_status bind_with_sparse(const ferry_matrix *a, const ferry_matrix *b, size_t row,
                                      size_t col, ferry_matrix **out)
@@ -103,6 +115,8 @@ static ferry_status bind_with_sparse(const ferry_matrix *a, const ferry_matrix *
     layout result = layout_sized(first.layout, row + b->rows, col + b->cols);
     if (layout_suits_sparse(result, source_entries(first) + source_entries(second))) {
         csr *made;
+        TRY(ready_for_tracing(&first, a, second));
+        TRY(ready_for_tracing(&second, b, first));
         ferry_status status = source_bind(first, second, row, col, &made);
         return matrix_from_host(a, made, status, out);
     }

@@ -2,6 +2,7 @@
 #include "matrix/host/host.h"
 #include "matrix/sparse/combine.h"
 #include "matrix/sparse/compute.h"
+#include "matrix/sparse/traced.h"
 #include "matrix/sparse_ops.h"
 
 typedef struct {
@@ -103,8 +104,9 @@ static ferry_status map_operands(entry_map *m, const ferry_matrix *const in[MAX_
     if (m->map.op == OP_SELECT)
         return FERRY_OK;
     csr *made;
+    source a = source_of_csr(m->sparse[0]), b = source_of_csr(m->sparse[1]);
     ferry_status status =
-        source_merge(m->map.op, source_of_csr(m->sparse[0]), source_of_csr(m->sparse[1]), &made);
+        (sources_are_traced(a, b) ? traced_merge : source_merge)(m->map.op, a, b, &made);
     return matrix_from_host(in[0], made, status, out);
 }
 

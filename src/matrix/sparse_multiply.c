@@ -2,6 +2,9 @@
 #include "matrix/sparse/combine.h"
 #include "matrix/sparse/compute.h"
 #include "matrix/sparse/convert.h"
+#include "matrix/sparse/on_device.h"
+#include "matrix/sparse/product.h"
+#include "matrix/sparse/trace.h"
 #include "matrix/sparse_ops.h"
 
 /* For placement: following an entry's column takes as long as this many operations on cells. */
@@ -41,6 +44,44 @@ static ferry_status sparse_times_dense(const ferry_matrix *a, ferry_orientation 
     return status;
 }
 
+/* Leaves `*out` NULL if the product turns out to be sparse after all. */
+static ferry_status try_dense_product(const csr *a, const csr *b, ferry_matrix **out)
+{
+    layout of = layout_sized(a->layout, a->layout.rows, b->layout.cols);
+    ferry_matrix *result;
+    TRY(ferry_matrix_create(of.engine, of.type, of.rows, of.cols, &result));
+    size_t nonzeros = 0;
+    ferry_status status = product_by_panels(a, b, matrix_cells(result));
+    if (status == FERRY_OK && layout_suits_sparse(of, 0))
+        status = device_count_nonzeros(of, matrix_cells(result), &nonzeros);
+    if (status != FERRY_OK || layout_suits_sparse(of, nonzeros)) {
+        ferry_matrix_destroy(result);
+        return status;
+    }
+    atomic_fetch_add(&of.engine->device_ops, 1);
+    *out = result;
+    return FERRY_OK;
+}
+
+/* `a` and `b` are the factors as they are multiplied, of which `first` is the one on the left. */
+static ferry_status sparse_times_sparse(const ferry_matrix *first, const csr *a, const csr *b,
+                                        ferry_matrix **out)
+{
+    source left = source_of_csr(a), right = source_of_csr(b);
+    product_ways ways = {0};
+    if (sources_are_traced(left, right))
+        TRY(product_find_ways(a, b, &ways));
+    *out = NULL;
+    if (ways.by_panels)
+        TRY(try_dense_product(a, b, out));
+    if (*out)
+        return FERRY_OK;
+    csr *made;
+    ferry_status status = ways.by_terms ? product_by_terms(a, b, ways.terms, &made)
+                                        : source_multiply(left, right, &made);
+    return matrix_from_host(first, made, status, out);
+}
+
 ferry_status sparse_multiply(const ferry_matrix *a, ferry_orientation a_is, const ferry_matrix *b,
                              ferry_orientation b_is, ferry_matrix **out)
 {
@@ -53,11 +94,10 @@ ferry_status sparse_multiply(const ferry_matrix *a, ferry_orientation a_is, cons
         ferry_matrix_destroy(reversed);
         return status;
     }
-    csr *left, *right, *made;
+    csr *left, *right;
     TRY(oriented_csr(a, a_is, &left));
     TRY(oriented_csr(b, b_is, &right));
-    ferry_status status = source_multiply(source_of_csr(left), source_of_csr(right), &made);
-    return matrix_from_host(a, made, status, out);
+    return sparse_times_sparse(a, left, right, out);
 }
 
 ferry_status sparse_gram_multiply(const ferry_matrix *x, const ferry_matrix *v, ferry_matrix **out)

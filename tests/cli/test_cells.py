@@ -68,6 +68,34 @@ def test_a_sparse_loop_stays_on_the_device(ferry: Ferry, device: str) -> None:
     assert often["bytes_to_host"] - once["bytes_to_host"] < 100
 
 
+NEW_PATTERNS = [
+    "Y = t(A) %*% A; Y = A %*% t(B); Y = t(D) %*% D; Y = D %*% A",
+    "Y = A + B; Y = A * B; Y = A > B; Y = max(A, B); s = sum(A * B)",
+    "Y = A[i:999, 2:99]; Y = A[i, ]; Y = A[, i]; Y = matrix(A, ncol(A), nrow(A))",
+    "Y = cbind(A, B); Y = rbind(A, B); Y = cbind(A, rowSums(B))",
+    "Y = rowIndexMax(A); Y = rowIndexMin(B)",
+    "Y = rev(A); Y = lower.tri(target=D, values=TRUE); Y = diag(D); T = t(A); Y = t(T)",
+]
+
+
+def test_new_patterns_leave_values_on_the_device(ferry: Ferry, device: str) -> None:
+    script = """
+        P = rand(rows=1000, cols=100, sparsity=0.02, seed=1)
+        Q = rand(rows=1000, cols=100, sparsity=0.02, seed=2)
+        for (i in 1:$1) {
+            A = P * i; B = Q / i; D = diag(rowSums(A))
+    """
+    script += "\n".join(NEW_PATTERNS) + "\n}"
+    once, twice = (
+        ferry.report("--device", device, "-gpu", "force", "-s", script, "-args", n)[1]
+        for n in ["1", "2"]
+    )
+    assert twice["device_ops"] - once["device_ops"] > 20
+    assert twice["host_ops"] == once["host_ops"]
+    # A few counts come back. The values of A alone have 16,000 bytes.
+    assert twice["bytes_to_host"] < 400
+
+
 def test_a_huge_sparse_matrix_stays_sparse(ferry: Ferry) -> None:
     script = """
         n = 200000

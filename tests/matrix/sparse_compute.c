@@ -1,4 +1,5 @@
 /* Products, cell-wise operations and aggregates of sparse matrices, in every setting. */
+#include "sparse_patterns.h"
 #include "sparse_table.h"
 
 #include <math.h>
@@ -278,10 +279,16 @@ static void sparse_extremes_keep_nan(void **state)
 }
 
 SUITE(sparse_product, cmocka_unit_test(sparse_times_dense),
-      cmocka_unit_test(sparse_times_a_long_vector), cmocka_unit_test(sparse_on_the_right));
+      cmocka_unit_test(sparse_times_a_long_vector), cmocka_unit_test(sparse_on_the_right),
+      cmocka_unit_test(sparse_times_sparse), cmocka_unit_test(sparse_products_skip_missing_zeros),
+      cmocka_unit_test(sparse_gram_is_symmetric));
 
 SUITE(sparse_compute, cmocka_unit_test(sparse_cells_with_dense_ones),
       cmocka_unit_test(sparse_zeros_that_do_not_last), cmocka_unit_test(sparse_cells_alone),
       cmocka_unit_test(sparse_values_are_converted_where_they_lie),
       cmocka_unit_test(sparse_aggregates_count_the_zeros),
-      cmocka_unit_test(sparse_extremes_keep_nan));
+      cmocka_unit_test(sparse_extremes_keep_nan),
+      cmocka_unit_test(sparse_transposes_slices_and_reshapes),
+      cmocka_unit_test(sparse_zeros_do_not_decide_the_form),
+      cmocka_unit_test(sparse_binds_with_either_form), cmocka_unit_test(sparse_patterns_merge),
+      cmocka_unit_test(sparse_extremes_are_found_in_place));

@@ -27,6 +27,16 @@ table table_sparse(const setting *s, shape size, uint64_t seed)
     return table_made_sparse(table_upload(s, t));
 }
 
+void assert_settled(ferry_matrix *got, table want)
+{
+    size_t nonzeros = 0, cells = want.rows * want.cols;
+    for (size_t i = 0; i < cells; i++)
+        nonzeros += want.cells[i] != 0;
+    assert_int_equal(ferry_matrix_is_sparse(got),
+                     want.rows > 1 && want.cols > 1 && cells > 1024 && nonzeros * 4 < cells);
+    assert_equal(got, want);
+}
+
 uint64_t conversions(const setting *s, ferry_conversion kind)
 {
     return ferry_engine_conversion_cost(s->engine, kind).count;

@@ -19,6 +19,9 @@ table table_made_sparse(table t);
 enum { SPARSE_SHAPE_COUNT = 7 };
 extern const shape sparse_shapes[SPARSE_SHAPE_COUNT];
 
+/* As assert_equal(), and that its density decided its form. */
+void assert_settled(ferry_matrix *got, table want);
+
 uint64_t conversions(const setting *s, ferry_conversion kind);
 
 #endif

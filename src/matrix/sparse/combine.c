@@ -145,6 +145,7 @@ ferry_status source_index_extremes(source a, bool greatest, ferry_array *out)
 {
     reader r = reader_in_order(a);
     window indexes = window_over(out, FERRY_OVERWRITE, window_stride(a.layout));
+    ferry_type type = ferry_array_type(out);
     ferry_status status = FERRY_OK;
     for (size_t row = 0; row < a.layout.rows && status == FERRY_OK; row++) {
         entries found;
@@ -152,7 +153,7 @@ ferry_status source_index_extremes(source a, bool greatest, ferry_array *out)
         if (status == FERRY_OK)
             status = window_show(&indexes, row, 1);
         if (status == FERRY_OK)
-            value_put(window_at(&indexes, row), found.type, 0,
+            value_put(window_at(&indexes, row), type, 0,
                       (double)index_extreme(&found, a.layout.cols, greatest ? 1 : -1));
     }
     window_close(&indexes);

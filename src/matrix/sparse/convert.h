@@ -19,8 +19,8 @@ ferry_status source_spread_rows(source a, size_t first_row, size_t rows, void *o
 /* `out` is all zeros. */
 ferry_status source_to_dense(source a, ferry_array *out);
 
-/* A new matrix. */
-ferry_status csr_transpose_on_host(const csr *a, csr **out);
+/* A new matrix, from one in CSR. */
+ferry_status source_transpose(source a, csr **out);
 
 /* The transpose, which `a` keeps and owns. A device that has the values may make it. */
 ferry_status csr_transposed(csr *a, csr **out);

@@ -41,6 +41,15 @@ ferry_status csr_create_like(const csr *a, csr **out)
     return csr_publish(*out, status, out);
 }
 
+ferry_status csr_create_on_device(const csr *a, ferry_type type, csr **out)
+{
+    csr model = {.layout = a->layout, .pattern = a->pattern};
+    model.layout.type = type;
+    TRY(csr_create_like(&model, out));
+    (*out)->is_from_device = true;
+    return FERRY_OK;
+}
+
 csr *csr_retain(csr *a)
 {
     atomic_fetch_add(&a->owners, 1);

@@ -30,6 +30,7 @@ typedef struct csr {
     pattern *pattern;
     ferry_array *values;
     struct csr *_Atomic transpose; /* kept once something has needed it */
+    bool is_from_device;           /* the host made its pattern without seeing its values */
 } csr;
 
 /* A matrix with room for entries, but with none yet, and no tiles. */
@@ -37,6 +38,9 @@ ferry_status csr_create(layout of, size_t capacity, csr **out);
 
 /* A matrix with the pattern of `a`, whose values are zeros. */
 ferry_status csr_create_like(const csr *a, csr **out);
+
+/* The same in any type, for the device to fill. */
+ferry_status csr_create_on_device(const csr *a, ferry_type type, csr **out);
 
 csr *csr_retain(csr *a);
 

@@ -23,6 +23,18 @@ static inline site layout_host(layout of)
     return site_on(of.engine, of.engine->host, of.type);
 }
 
+/* Whether there is a device, and it computes in this type. */
+static inline bool layout_suits_device(layout of)
+{
+    ferry_queue *device = of.engine->device;
+    return device && (of.type == FERRY_F32 || ferry_queue_device(device)->has_doubles);
+}
+
+static inline site layout_device(layout of)
+{
+    return site_on(of.engine, of.engine->device, of.type);
+}
+
 /* The size of a sparse matrix may overflow anything but a double. */
 static inline double layout_cells(layout of)
 {

@@ -3,104 +3,74 @@
 #include "matrix/sparse/blocks.h"
 #include "matrix/sparse/compute.h"
 #include "matrix/sparse/convert.h"
+#include "matrix/sparse/trace.h"
 
-static site device_of(const csr *a)
-{
-    return site_on(a->layout.engine, a->layout.engine->device, a->layout.type);
-}
+/* A float counts exactly up to here. */
+enum { EXACT_COUNT = 1 << 24 };
 
 static bool stays_on_device(const csr *a, double cells_at_once)
 {
-    ferry_engine *engine = a->layout.engine;
+    ferry_queue *host = a->layout.engine->host;
     ferry_presence on_host;
-    if (!engine->device || a->pattern->count == 0 ||
-        ferry_array_presence(a->values, 0, a->pattern->count, engine->host, &on_host) != FERRY_OK ||
+    if (!layout_suits_device(a->layout) || a->pattern->count == 0 ||
+        ferry_array_presence(a->values, 0, a->pattern->count, host, &on_host) != FERRY_OK ||
         on_host.stale_bytes == 0)
         return false;
-    site at = device_of(a);
-    return (a->layout.type == FERRY_F32 || ferry_queue_device(at.queue)->has_doubles) &&
-           cells_at_once <= (double)blocks_of(&at, a).at.max_whole;
+    site at = layout_device(a->layout);
+    return cells_at_once <= (double)blocks_of(&at, a).at.max_whole;
+}
+
+static bool is_traced(const csr *a)
+{
+    return sources_are_traced(source_of_csr(a), source_of_csr(a));
 }
 
 bool csr_transposes_on_device(const csr *a)
 {
     size_t count = a->pattern->count;
-    return !a->pattern->is_turned && count <= FERRY_SPARSE_MAX && stays_on_device(a, (double)count);
+    return (!a->pattern->is_turned || is_traced(a)) && count <= FERRY_SPARSE_MAX &&
+           stays_on_device(a, (double)count);
 }
 
 bool csr_spreads_on_device(const csr *a)
 {
-    return stays_on_device(a, layout_cells(a->layout));
+    size_t rows = is_traced(a) ? smaller(a->layout.rows, TILE_HEIGHT) : a->layout.rows;
+    return stays_on_device(a, (double)rows * (double)a->layout.cols);
 }
 
-static ferry_status narrow_to_indexes(const ferry_piece *piece, void *unused)
-{
-    (void)unused;
-    uint32_t *indexes = piece->views[0].data;
-    const double *numbers = piece->views[1].data;
-    for (size_t i = 0; i < piece->count; i++)
-        indexes[i] = (uint32_t)numbers[i] - 1;
-    return FERRY_OK;
-}
-
-/* The values of `a` are numbers from 1. */
-static ferry_status renumber_as_indexes(csr *a)
-{
-    size_t count = a->pattern->count;
-    ferry_array *numbers = a->values, *indexes;
-    TRY(ferry_array_create(a->layout.engine->context, FERRY_U32, count, &indexes));
-    a->values = indexes;
-    ferry_status status =
-        ferry_submit(a->layout.engine->host, narrow_to_indexes, NULL, count,
-                     FERRY_ARGS(dense_by_rows(dense_of(indexes, count, 1), FERRY_OVERWRITE, 1),
-                                dense_by_rows(dense_of(numbers, count, 1), FERRY_READ, 1)),
-                     NULL);
-    ferry_array_destroy(numbers);
-    return status;
-}
-
-/* Numbers the entries, from 1 since zeros may be dropped, and sees where a transpose takes them. */
 static ferry_status turn_pattern(const csr *a, csr **out)
 {
-    csr in_doubles = {.layout = a->layout, .pattern = a->pattern}, *numbered, *made = NULL;
-    in_doubles.layout.type = FERRY_F64;
-    TRY(csr_create_like(&in_doubles, &numbered));
-    site host = layout_host(numbered->layout);
-    ferry_status status = dense_sequence(&host, csr_values(numbered), 1, 1);
-    if (status == FERRY_OK)
-        status = csr_transpose_on_host(numbered, &made);
-    csr_release(numbered);
-    if (status != FERRY_OK)
-        return status;
+    csr *made;
+    TRY(source_transpose(source_numbered(source_of_csr(a), 0), &made));
+    ferry_array *indexes;
+    ferry_status status = trace_indexes(made, &indexes);
+    ferry_array_destroy(made->values);
+    made->values = indexes;
     made->layout.type = a->layout.type;
     made->pattern->is_turned = true;
-    return csr_publish(made, renumber_as_indexes(made), out);
+    return csr_publish(made, status, out);
 }
 
-/* With the indexes for columns, the values are one row to gather from. */
 static ferry_status reorder(const csr *out, const csr *a, ferry_array *indexes)
 {
-    const pattern *places = out->pattern;
-    pattern by_index = {
-        .count = places->count,
-        .offsets = places->offsets,
-        .columns = indexes,
-        .tile_count = places->tile_count,
-        .tiles = places->tiles,
-        .tile_array = places->tile_array,
-    };
+    pattern by_index = pattern_indexing(out->pattern, indexes);
     csr view = {
-        .layout = layout_sized(out->layout, out->layout.rows, places->count),
+        .layout = layout_sized(out->layout, out->layout.rows, by_index.count),
         .pattern = &by_index,
         .values = out->values,
     };
-    site at = device_of(a);
+    site at = layout_device(a->layout);
     return csr_gather(&at, &view, (operand){SPREAD_ROW, csr_values(a)});
 }
 
 ferry_status csr_transpose_on_device(const csr *a, csr **out)
 {
-    csr *turned = a->pattern->turned, *made;
+    csr *turned = a->pattern->turned, *made = NULL;
+    if (a->pattern->is_turned) {
+        source origin = source_numbered(source_of_csr(a), 0);
+        ferry_status status = source_transpose(origin, &made);
+        return trace_back(made, status, &origin, 1, out);
+    }
     if (!turned) {
         TRY(turn_pattern(a, &turned));
         turned = csr_cache(&a->pattern->turned, turned);
@@ -112,7 +82,7 @@ ferry_status csr_transpose_on_device(const csr *a, csr **out)
 ferry_status csr_spread_on_device(const csr *a, ferry_array *out)
 {
     uint64_t start = conversion_start();
-    site at = device_of(a);
+    site at = layout_device(a->layout);
     dense cells = dense_of(out, a->layout.rows, a->layout.cols);
     sparse_plan plan = {
         .job = SPARSE_GATHER,
@@ -121,7 +91,10 @@ ferry_status csr_spread_on_device(const csr *a, ferry_array *out)
         .scatters = true,
         .resume = true,
     };
-    for (block_walk block = blocks_of(&at, a); blocks_next(&block);) {
+    block_walk block = blocks_of(&at, a);
+    if (cells.count > block.at.max_whole)
+        block.width = cells.cols;
+    while (blocks_next(&block)) {
         plan.b_first = block.first_row * cells.cols;
         if (block.entries > 0)
             TRY(block_run(&block, plan, dense_band(cells, block.first_row, block.rows),
@@ -129,4 +102,50 @@ ferry_status csr_spread_on_device(const csr *a, ferry_array *out)
     }
     conversion_count(FERRY_SPARSE_TO_DENSE, start, (source){.layout = a->layout, .cells = out});
     return FERRY_OK;
+}
+
+static ferry_status add_nonzeros(const site *at, dense cells, size_t *total)
+{
+    dense marks, count = {0};
+    TRY(site_scratch(at, 1, cells.count, &marks));
+    ferry_status status = site_scratch(at, 1, 1, &count);
+    if (status == FERRY_OK)
+        status = dense_map(at, marks, (mapping){OP_NOT_EQUAL, {{SPREAD_FULL, cells}}, 0});
+    if (status == FERRY_OK)
+        status = dense_fold_all(at, count, marks, (folding){.merge = MERGE_ADD});
+    ferry_ptr view = {0};
+    if (status == FERRY_OK)
+        status = ferry_acquire_host(dense_whole(count, FERRY_READ), &view);
+    if (status == FERRY_OK)
+        *total += (size_t)value_get(view.data, at->type, 0);
+    ferry_release(&view);
+    scratch_free(count);
+    scratch_free(marks);
+    return status;
+}
+
+ferry_status device_count_nonzeros(layout of, dense cells, size_t *out)
+{
+    site at = layout_device(of);
+    size_t step = smaller(at.max_whole, EXACT_COUNT);
+    *out = 0;
+    for (size_t first = 0; first < cells.count; first += step)
+        TRY(add_nonzeros(&at, dense_run(dense_wrapped(cells, cells.count), 0, first, step), out));
+    return FERRY_OK;
+}
+
+ferry_status csr_yields_to_zero(const csr *a, operator_id op, bool zero_is_left, bool *out)
+{
+    site at = layout_device(a->layout);
+    mapping trial = {.op = op};
+    trial.operands[zero_is_left] = (operand){SPREAD_FULL, csr_values(a)};
+    dense results;
+    TRY(site_scratch(&at, 1, a->pattern->count, &results));
+    size_t nonzeros = 0;
+    ferry_status status = dense_map(&at, results, trial);
+    if (status == FERRY_OK)
+        status = device_count_nonzeros(a->layout, results, &nonzeros);
+    *out = nonzeros == 0;
+    scratch_free(results);
+    return status;
 }

@@ -17,6 +17,8 @@ static reader reader_open(source from, size_t reach)
         r.columns = window_over(from.compressed->pattern->columns, FERRY_READ, reach);
         r.values = window_over(from.compressed->values, FERRY_READ, reach);
     }
+    if (from.first_number > 0)
+        r.values = window_counting(from.first_number);
     return r;
 }
 

@@ -12,7 +12,8 @@ typedef struct {
     const csr *compressed;
     const mcsr *lists;
     ferry_array *cells;
-    const void *memory; /* cells of the caller's */
+    const void *memory;  /* cells of the caller's */
+    size_t first_number; /* if it is not 0, entries count up from it in place of their values */
 } source;
 
 static inline source source_of_csr(const csr *a)

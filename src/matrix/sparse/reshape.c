@@ -1,10 +1,25 @@
 #include "matrix/sparse/reshape.h"
 
 #include "matrix/sparse/convert.h"
+#include "matrix/sparse/trace.h"
 #include "matrix/sparse/writer.h"
+
+/* What to read for `a`: its numbers, if the device is to move the values. */
+static source maybe_numbered(source a)
+{
+    return sources_are_traced(a, a) ? source_numbered(a, 0) : a;
+}
+
+static ferry_status finish(writer *w, ferry_status status, const source *origins, size_t count,
+                           csr **out)
+{
+    status = writer_end(w, status, out);
+    return origins[0].first_number > 0 ? trace_back(*out, status, origins, count, out) : status;
+}
 
 ferry_status source_slice(source a, ferry_block block, csr **out)
 {
+    a = maybe_numbered(a);
     layout of = layout_sized(a.layout, block.rows, block.cols);
     double share = layout_cells(of) / (layout_cells(a.layout) + 1);
     writer w;
@@ -17,15 +32,20 @@ ferry_status source_slice(source a, ferry_block block, csr **out)
         writer_put_all(&w, row, &found, block.col, 0);
     }
     reader_close(&r);
-    return writer_end(&w, status, out);
+    return finish(&w, status, &a, 1, out);
 }
 
 ferry_status source_bind(source a, source b, size_t row, size_t col, csr **out)
 {
     *out = NULL;
-    size_t in_a, in_b, rows = row + b.layout.rows;
-    TRY(source_count_nonzeros(a, &in_a));
-    TRY(source_count_nonzeros(b, &in_b));
+    size_t in_a = source_entries(a), in_b = source_entries(b), rows = row + b.layout.rows;
+    if (sources_are_traced(a, b)) {
+        a = source_numbered(a, 0);
+        b = source_numbered(b, in_a);
+    } else {
+        TRY(source_count_nonzeros(a, &in_a));
+        TRY(source_count_nonzeros(b, &in_b));
+    }
     writer w;
     writer_begin(&w, layout_sized(a.layout, rows, col + b.layout.cols), in_a + in_b);
     reader first = reader_in_order(a), second = reader_in_order(b);
@@ -43,11 +63,12 @@ ferry_status source_bind(source a, source b, size_t row, size_t col, csr **out)
     }
     reader_close(&second);
     reader_close(&first);
-    return writer_end(&w, status, out);
+    return finish(&w, status, (source[]){a, b}, 2, out);
 }
 
 ferry_status source_reshape(source a, size_t rows, size_t cols, csr **out)
 {
+    a = maybe_numbered(a);
     writer w;
     writer_begin(&w, layout_sized(a.layout, rows, cols), source_entries(a));
     reader r = reader_in_order(a);
@@ -55,17 +76,18 @@ ferry_status source_reshape(source a, size_t rows, size_t cols, csr **out)
     for (size_t row = 0; row < a.layout.rows && writer_goes_on(&w, status); row++) {
         entries found;
         status = reader_row(&r, row, &found);
-        for (size_t i = 0; i < found.count; i++) {
-            size_t place = row * a.layout.cols + entry_col(&found, i);
+        for (size_t i = 0, start = row * a.layout.cols; i < found.count; i++) {
+            size_t place = start + entry_col(&found, i);
             writer_put(&w, place / cols, place % cols, entry_value(&found, i));
         }
     }
     reader_close(&r);
-    return writer_end(&w, status, out);
+    return finish(&w, status, &a, 1, out);
 }
 
 ferry_status source_diag(source a, csr **out)
 {
+    a = maybe_numbered(a);
     size_t rows = a.layout.rows;
     bool spreads = a.layout.cols == 1;
     writer w;
@@ -79,11 +101,12 @@ ferry_status source_diag(source a, csr **out)
         writer_put_all(&w, row, &found, col, row - col);
     }
     reader_close(&r);
-    return writer_end(&w, status, out);
+    return finish(&w, status, &a, 1, out);
 }
 
 ferry_status source_reverse(source a, csr **out)
 {
+    a = maybe_numbered(a);
     size_t rows = a.layout.rows;
     writer w;
     writer_begin(&w, a.layout, source_entries(a));
@@ -95,11 +118,12 @@ ferry_status source_reverse(source a, csr **out)
         writer_put_all(&w, row, &found, 0, 0);
     }
     reader_close(&r);
-    return writer_end(&w, status, out);
+    return finish(&w, status, &a, 1, out);
 }
 
 ferry_status source_triangle(source a, ferry_triangle triangle, csr **out)
 {
+    a = maybe_numbered(a);
     bool is_lower = triangle == FERRY_TRIANGLE_LOWER || triangle == FERRY_TRIANGLE_STRICTLY_LOWER;
     bool diagonal_is_left =
         triangle == FERRY_TRIANGLE_LOWER || triangle == FERRY_TRIANGLE_STRICTLY_UPPER;
@@ -114,7 +138,7 @@ ferry_status source_triangle(source a, ferry_triangle triangle, csr **out)
         writer_put_all(&w, row, &found, 0, 0);
     }
     reader_close(&r);
-    return writer_end(&w, status, out);
+    return finish(&w, status, &a, 1, out);
 }
 
 static ferry_status assign_rows(mcsr *a, size_t row, size_t col, reader *b)

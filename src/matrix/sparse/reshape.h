@@ -1,4 +1,4 @@
-/* Work that moves entries to other places. It runs on the host, and waits. */
+/* Work that moves entries to other places. It runs on the host and waits, but may be traced. */
 #ifndef FERRY_MATRIX_SPARSE_RESHAPE_H
 #define FERRY_MATRIX_SPARSE_RESHAPE_H
 

@@ -73,11 +73,11 @@ static ferry_status transpose_by_counting(reader *r, csr **out)
     return csr_publish(made, status == FERRY_OK ? csr_cut_tiles(made) : status, out);
 }
 
-ferry_status csr_transpose_on_host(const csr *a, csr **out)
+ferry_status source_transpose(source a, csr **out)
 {
     uint64_t start = conversion_start();
-    bool fits = a->pattern->count + a->layout.cols < layout_host(a->layout).max_whole / 2;
-    reader r = reader_in_order(source_of_csr(a));
+    bool fits = source_entries(a) + a.layout.cols < layout_host(a.layout).max_whole / 2;
+    reader r = reader_in_order(a);
     ferry_status status = (fits ? transpose_by_counting : transpose_by_sorting)(&r, out);
     reader_close(&r);
     if (status == FERRY_OK)
@@ -91,7 +91,8 @@ ferry_status csr_transposed(csr *a, csr **out)
     if (*out)
         return FERRY_OK;
     csr *made = NULL;
-    TRY((csr_transposes_on_device(a) ? csr_transpose_on_device : csr_transpose_on_host)(a, &made));
+    TRY(csr_transposes_on_device(a) ? csr_transpose_on_device(a, &made)
+                                    : source_transpose(source_of_csr(a), &made));
     *out = csr_cache(&a->transpose, made);
     return FERRY_OK;
 }

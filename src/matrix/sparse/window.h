@@ -4,6 +4,8 @@
 
 #include "matrix/sparse/layout.h"
 
+#include <stdlib.h>
+
 typedef struct {
     ferry_array *array; /* borrowed */
     ferry_mode mode;
@@ -11,6 +13,7 @@ typedef struct {
     size_t element_size;
     size_t first;
     ferry_ptr view;
+    size_t first_number; /* if it is not 0, there is no array, and the view is on the heap */
 } window;
 
 /* The reach for going through an array in order, beside a few others. */
@@ -18,6 +21,9 @@ size_t window_stride(layout of);
 
 /* It shows nothing yet. window_close() must follow. */
 window window_over(ferry_array *array, ferry_mode mode, size_t reach);
+
+/* It shows the doubles `first_number`, `first_number` + 1, and so on without end. */
+window window_counting(size_t first_number);
 
 ferry_status window_move(window *w, size_t first, size_t count);
 
@@ -36,7 +42,12 @@ static inline void *window_at(const window *w, size_t index)
 /* It may be shown again afterwards. */
 static inline void window_close(window *w)
 {
-    ferry_release(&w->view);
+    if (w->first_number > 0) {
+        free(w->view.data);
+        w->view = (ferry_ptr){0};
+    } else {
+        ferry_release(&w->view);
+    }
 }
 
 #endif
