@@ -1,7 +1,7 @@
 #include "io/spec/sidecar.h"
 
 #include "io/base/message.h"
-#include "io/stream/draft.h"
+#include "io/stream/temporary.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -120,12 +120,12 @@ ferry_status ferry_sidecar_publish(const ferry_sidecar *sidecar, ferry_output *d
         return status;
     put_json(output, sidecar);
     status = ferry_output_finish(output);
-    ferry_drafts_lock();
+    ferry_temporaries_lock();
     if (status == FERRY_OK)
         status = ferry_output_publish(data);
     if (status == FERRY_OK)
         status = ferry_output_publish(output);
-    ferry_drafts_unlock();
+    ferry_temporaries_unlock();
     ferry_output_close(output);
     return status;
 }
@@ -143,10 +143,10 @@ ferry_status ferry_sidecar_publish_none(const char *path, ferry_output *data)
     ferry_status status = ferry_output_finish(data);
     if (status != FERRY_OK || ferry_output_is_stream(data))
         return status;
-    ferry_drafts_lock();
+    ferry_temporaries_lock();
     status = ferry_output_publish(data);
     if (status == FERRY_OK)
         status = remove_sidecar(path);
-    ferry_drafts_unlock();
+    ferry_temporaries_unlock();
     return status;
 }

@@ -4,9 +4,9 @@
 #include "base/try.h"
 #include "io/base/message.h"
 #include "io/base/number.h"
-#include "io/stream/draft.h"
 #include "io/stream/replace.h"
 #include "io/stream/sink.h"
+#include "io/stream/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,8 +19,8 @@ enum { BUFFER_SIZE = 64 * 1024 };
 
 struct ferry_output {
     const char *path;
-    char target[PATH_MAX]; /* `path` with links followed, so that a link stays one. */
-    ferry_draft draft;     /* None for a stream, and once published. */
+    char target[PATH_MAX];     /* `path` with links followed, so that a link stays one. */
+    ferry_temporary temporary; /* None for a stream, and once published. */
     bool is_folder;
     size_t parts; /* Opened so far. */
     int descriptor;
@@ -64,12 +64,14 @@ static void create_parents(char *path)
 
 static int create_part(ferry_output *output)
 {
-    return ferry_draft_add_part(&output->draft, output->parts++, is_gzipped(output) ? ".gz" : "");
+    return ferry_temporary_add_part(&output->temporary, output->parts++,
+                                    is_gzipped(output) ? ".gz" : "");
 }
 
 static int create_temporary(ferry_output *output, mode_t mode)
 {
-    int result = ferry_draft_create(&output->draft, output->target, output->is_folder, mode);
+    int result =
+        ferry_temporary_create(&output->temporary, output->target, output->is_folder, mode);
     return result >= 0 && output->is_folder ? create_part(output) : result;
 }
 
@@ -177,7 +179,7 @@ void ferry_output_close(ferry_output *output)
         ferry_sink_close(output->sink);
     if (output->descriptor >= 0)
         close(output->descriptor);
-    ferry_draft_discard(&output->draft);
+    ferry_temporary_discard(&output->temporary);
     free(output);
 }
 
@@ -244,16 +246,16 @@ ferry_status ferry_output_finish(ferry_output *output)
         return output->status;
     bool written = ferry_sink_close(output->sink);
     output->sink = NULL;
-    if (!written || (ferry_draft_exists(&output->draft) && fsync(output->descriptor) != 0))
+    if (!written || (ferry_temporary_exists(&output->temporary) && fsync(output->descriptor) != 0))
         return ferry_file_error("write", output->path);
     return FERRY_OK;
 }
 
 ferry_status ferry_output_publish(ferry_output *output)
 {
-    if (!ferry_draft_exists(&output->draft))
+    if (!ferry_temporary_exists(&output->temporary))
         return FERRY_OK;
-    if (!ferry_draft_publish(&output->draft, output->target))
+    if (!ferry_temporary_publish(&output->temporary, output->target))
         return ferry_file_error("replace", output->path);
     ferry_remove_checksum(output->path);
     return FERRY_OK;

@@ -37,7 +37,7 @@ ferry_status ferry_output_finish(ferry_output *output);
 
 /*
  * Gives a finished file its name, in place of any old file or folder of parts. The caller holds
- * ferry_drafts_lock(), so that a process cannot be stopped between a file and its sidecar.
+ * ferry_temporaries_lock(), so that a process cannot be stopped between a file and its sidecar.
  */
 ferry_status ferry_output_publish(ferry_output *output);
 
