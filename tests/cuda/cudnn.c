@@ -77,6 +77,16 @@ static void cudnn_keeps_every_bit_of_a_float(void **state)
     close_cuda(s);
 }
 
+/* Each call takes one image of an odd number of floats, so most start off any wider boundary. */
+static void cudnn_takes_images_wherever_they_start(void **state)
+{
+    (void)state;
+    setting s = open_cuda(TINY_BUDGET, FERRY_F32, FERRY_LIBRARIES_AUTO);
+    check_convolution(&s, (layer){9, 1, {1, {17, 19}, {3, 3}, {1, 1}, {1, 1}, {0}}});
+    uint64_t tasks = close_cuda(s);
+    assert_true(!standin || tasks == PASSES);
+}
+
 static void cudnn_is_left_alone_on_request(void **state)
 {
     (void)state;
@@ -247,6 +257,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cudnn_takes_every_pass_in_both_types),
         cmocka_unit_test(cudnn_keeps_every_bit_of_a_float),
+        cmocka_unit_test(cudnn_takes_images_wherever_they_start),
         cmocka_unit_test(cudnn_is_left_alone_on_request),
         cmocka_unit_test(cudnn_gets_a_batch_in_one_call_and_is_asked_once),
         cmocka_unit_test(cudnn_works_inside_a_tiny_budget),

@@ -22,8 +22,7 @@ static bool load(const char *name, cublas_calls *out)
     return library_load(name, calls, sizeof calls / sizeof *calls, out);
 }
 
-/* A task, because a handle belongs to the context that is current when it is made. A release that
- * loads may still be too new for the driver. */
+/* A release that loads may still be too new for the driver. */
 static ferry_status open_session(const ferry_piece *piece, void *out)
 {
     static const char *const names[] = {"libcublas.so.13", "libcublas.so.12"};
@@ -45,20 +44,16 @@ static ferry_status close_session(const ferry_piece *piece, void *unused)
 {
     const cublas_session *session = piece->values[0];
     (void)unused;
-    (void)session->calls.destroy(session->handle); /* nobody is left to tell */
+    (void)session->calls.destroy(session->handle);
     return FERRY_OK;
 }
 
 static bool add_session(cublas *library, ferry_queue *queue)
 {
-    bool has_room = library->session_count < CUBLAS_MOST_DEVICES;
-    ferry_queue *own = has_room ? library_own_queue(queue) : NULL;
-    if (!own)
+    if (library->session_count == CUBLAS_MOST_DEVICES)
         return false;
     cublas_session *session = &library->sessions[library->session_count];
-    if (ferry_submit(own, open_session, session, 1, NULL, 0, NULL) == FERRY_OK)
-        (void)ferry_queue_wait(own);
-    ferry_queue_destroy(own);
+    (void)library_ask(queue, open_session, session); /* the handle shows how it went */
     session->queue = queue;
     library->session_count += session->handle != NULL;
     return session->handle;
@@ -87,10 +82,8 @@ bool cublas_is_ready(cublas *library)
         return library->session_count;
 
     /* A thread that cannot wait leaves the question to a later product. */
-    ferry_queue *own = library_own_queue(library->queue);
-    if (!own)
+    if (!library_can_wait(library->queue))
         return false;
-    ferry_queue_destroy(own);
     pthread_mutex_lock(&library->opening);
     if (!library->is_settled)
         open_sessions(library);
@@ -103,10 +96,8 @@ void cublas_deinit(cublas *library)
 {
     for (size_t i = 0; i < library->session_count; i++) {
         const cublas_session *session = &library->sessions[i];
-        (void)ferry_submit(session->queue, close_session, NULL, 1,
-                           FERRY_ARGS(ferry_whole(library->in_use, FERRY_OVERWRITE),
-                                      ferry_value(session, sizeof *session)),
-                           NULL);
+        library_close(session->queue, library->in_use, close_session,
+                      ferry_value(session, sizeof *session));
     }
     ferry_array_destroy(library->in_use);
     pthread_mutex_destroy(&library->opening);

@@ -12,7 +12,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { CUBLAS_WORKSPACE_ALIGNMENT = 256, CUBLAS_MOST_DEVICES = 16 };
+enum { CUBLAS_MOST_DEVICES = 16 };
 
 typedef struct {
     cublas_calls calls;

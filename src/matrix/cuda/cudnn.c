@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { WORKSPACE_ALIGNMENT = 256 };
-
 /* A handle serves one thread at a time. This is not the engine's, which a task may outlive. */
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
@@ -34,13 +32,12 @@ static unsigned convolve_item(const job *work, const ferry_piece *piece, size_t 
     convolution_item item = convolution_locate(work->problem.plan, piece->first, index);
     bool is_sum = work->problem.plan.pass == PASS_FILTER_GRADIENT;
     size_t cell = ferry_type_size(work->problem.type);
-    char *room = piece->views[3].data;
     cudnn_operands with = {
         .out = (char *)piece->views[0].data + (is_sum ? 0 : item.out * cell),
         .a = (char *)piece->views[1].data + item.a * cell,
         .b = (char *)piece->views[2].data + item.b * cell,
         .accumulate = is_sum && piece->first + index > 0,
-        .workspace = room + -(uintptr_t)room % WORKSPACE_ALIGNMENT,
+        .workspace = library_workspace(piece->views[3]),
         .workspace_size = work->method.workspace,
     };
     return cudnn_run(request_for(work, item.images), with);
@@ -111,7 +108,6 @@ static void try_algorithm(job *work, unsigned algorithm)
     work->method.exists = work->method.workspace <= work->problem.most_workspace;
 }
 
-/* A task, because a handle belongs to the context that is current. */
 static ferry_status ask(const ferry_piece *piece, void *user)
 {
     question *q = user;
@@ -155,7 +151,7 @@ static void remember(cudnn *library, const job *work)
     pthread_mutex_unlock(&library->lock);
 }
 
-static bool can_be_used(cudnn *library)
+static bool create_in_use(cudnn *library)
 {
     ferry_context *context = ferry_queue_context(library->queue);
     pthread_mutex_lock(&library->lock);
@@ -172,11 +168,7 @@ cudnn_method cudnn_choose(cudnn *library, const cudnn_problem *problem)
         return q.work.method;
 
     /* A thread that cannot wait leaves the question to a later convolution. */
-    ferry_queue *own = can_be_used(library) ? library_own_queue(library->queue) : NULL;
-    bool is_answered = own && ferry_submit(own, ask, &q, 1, NULL, 0, NULL) == FERRY_OK &&
-                       ferry_queue_wait(own) == FERRY_OK;
-    ferry_queue_destroy(own);
-    if (!is_answered)
+    if (!create_in_use(library) || !library_ask(library->queue, ask, &q))
         return (cudnn_method){0};
     remember(library, &q.work);
     return q.work.method;
@@ -186,17 +178,15 @@ static ferry_status close_session(const ferry_piece *piece, void *unused)
 {
     const cudnn_session *session = piece->values[0];
     (void)unused;
-    (void)session->calls.destroy(session->handle); /* nobody is left to tell */
+    (void)session->calls.destroy(session->handle);
     return FERRY_OK;
 }
 
 void cudnn_deinit(cudnn *library)
 {
     if (library->session.handle)
-        (void)ferry_submit(library->queue, close_session, NULL, 1,
-                           FERRY_ARGS(ferry_whole(library->in_use, FERRY_OVERWRITE),
-                                      ferry_value(&library->session, sizeof library->session)),
-                           NULL);
+        library_close(library->queue, library->in_use, close_session,
+                      ferry_value(&library->session, sizeof library->session));
     ferry_array_destroy(library->in_use);
     pthread_mutex_destroy(&library->lock);
 }

@@ -2,7 +2,7 @@
 
 #include "matrix/cuda/library.h"
 
-enum { WORKSPACE_ALIGNMENT = 256, SPARE_WORKSPACE = 1024 };
+enum { SPARE_WORKSPACE = 1024 };
 enum { OUT, OFFSETS, COLUMNS, VALUES, B, WORKSPACE };
 
 typedef struct {
@@ -78,15 +78,16 @@ static unsigned call_spmm(const call *c)
 static unsigned call_product(const job *work, void *const *addresses, void *workspace,
                              size_t *out_size)
 {
-    static const double doubles[] = {0, 1};
-    static const float floats[] = {0, 1};
     spmm_shape shape = work->shape;
-    call c = {work, addresses, NULL, CUSPARSE_FLOATS, &floats[1], &floats[0], workspace, out_size};
-    if (shape.has_doubles) {
-        c.type = CUSPARSE_DOUBLES;
-        c.one = &doubles[1];
-        c.zero = &doubles[0];
-    }
+    call c = {
+        .work = work,
+        .addresses = addresses,
+        .type = shape.has_doubles ? CUSPARSE_DOUBLES : CUSPARSE_FLOATS,
+        .one = library_factor(shape.has_doubles, true),
+        .zero = library_factor(shape.has_doubles, false),
+        .workspace = workspace,
+        .out_size = out_size,
+    };
     unsigned result = work->session.calls.create_csr(
         &c.a, (int64_t)shape.rows, (int64_t)shape.cols, (int64_t)shape.entries, addresses[OFFSETS],
         addresses[COLUMNS], addresses[VALUES], CUSPARSE_INT32, CUSPARSE_INT32, CUSPARSE_FROM_ZERO,
@@ -107,8 +108,7 @@ static ferry_status multiply_piece(const ferry_piece *piece, void *unused)
     void *addresses[WORKSPACE];
     for (size_t i = 0; i < WORKSPACE; i++)
         addresses[i] = piece->views[i].data;
-    char *workspace = piece->views[WORKSPACE].data;
-    workspace += -(uintptr_t)workspace % WORKSPACE_ALIGNMENT;
+    void *workspace = library_workspace(piece->views[WORKSPACE]);
     size_t needed = 0, room = piece->views[WORKSPACE].count - WORKSPACE_ALIGNMENT;
 
     unsigned result = work->session.calls.set_stream(work->session.handle, piece->stream);
@@ -164,8 +164,8 @@ static void open_session(cusparse *library)
 }
 
 /*
- * A task, because a handle belongs to the context that is current. It asks through a handle of its
- * own, so it need not wait for its turn. The answer depends on sizes, and no operand is read.
+ * It asks through a handle of its own, so it need not wait for its turn. The answer depends on
+ * sizes, and no operand is read.
  */
 static ferry_status ask(const ferry_piece *piece, void *user)
 {
@@ -192,7 +192,7 @@ static bool are_alike(spmm_shape a, spmm_shape b)
 }
 
 /* Whatever fails, products still have our own kernels. */
-static size_t find_workspace(cusparse *library, ferry_queue *own, spmm_shape shape)
+static size_t find_workspace(cusparse *library, spmm_shape shape)
 {
     if (library->was_opened && !library->session.handle)
         return SIZE_MAX;
@@ -201,10 +201,9 @@ static size_t find_workspace(cusparse *library, ferry_queue *own, spmm_shape sha
             return library->known[i].workspace;
 
     question q = {library, shape, SIZE_MAX};
-    if ((!library->turn &&
-         ferry_array_create(ferry_queue_context(own), FERRY_U8, 1, &library->turn) != FERRY_OK) ||
-        ferry_submit(own, ask, &q, 1, NULL, 0, NULL) != FERRY_OK ||
-        ferry_queue_wait(own) != FERRY_OK)
+    ferry_context *context = ferry_queue_context(library->queue);
+    if ((!library->turn && ferry_array_create(context, FERRY_U8, 1, &library->turn) != FERRY_OK) ||
+        !library_ask(library->queue, ask, &q))
         return SIZE_MAX;
     size_t slot = library->shapes_met++ % KNOWN_SHAPES;
     library->known[slot].shape = shape;
@@ -213,13 +212,11 @@ static size_t find_workspace(cusparse *library, ferry_queue *own, spmm_shape sha
 
 size_t cusparse_workspace(cusparse *library, spmm_shape largest)
 {
-    ferry_queue *own = library->queue ? library_own_queue(library->queue) : NULL;
-    if (!own)
+    if (!library->queue || !library_can_wait(library->queue))
         return SIZE_MAX;
     pthread_mutex_lock(&library->lock);
-    size_t workspace = find_workspace(library, own, largest);
+    size_t workspace = find_workspace(library, largest);
     pthread_mutex_unlock(&library->lock);
-    ferry_queue_destroy(own);
     return workspace;
 }
 
@@ -227,17 +224,15 @@ static ferry_status close_session(const ferry_piece *piece, void *unused)
 {
     const cusparse_session *session = piece->values[0];
     (void)unused;
-    (void)session->calls.destroy(session->handle); /* nobody is left to tell */
+    (void)session->calls.destroy(session->handle);
     return FERRY_OK;
 }
 
 void cusparse_deinit(cusparse *library)
 {
     if (library->session.handle)
-        (void)ferry_submit(library->queue, close_session, NULL, 1,
-                           FERRY_ARGS(ferry_whole(library->turn, FERRY_OVERWRITE),
-                                      ferry_value(&library->session, sizeof library->session)),
-                           NULL);
+        library_close(library->queue, library->turn, close_session,
+                      ferry_value(&library->session, sizeof library->session));
     ferry_array_destroy(library->turn);
     pthread_mutex_destroy(&library->lock);
 }

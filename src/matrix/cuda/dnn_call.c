@@ -1,5 +1,7 @@
 #include "matrix/cuda/dnn_call.h"
 
+#include "matrix/cuda/library.h"
+
 typedef struct {
     cudnn_tensor images, maps;
     cudnn_filters filters;
@@ -70,11 +72,8 @@ static unsigned measure(cudnn_request request, descriptors of, size_t *out_size)
 
 static unsigned run(cudnn_request request, descriptors of, cudnn_operands with)
 {
-    static const double doubles[] = {0, 1};
-    static const float floats[] = {0, 1};
-    const void *one = request.has_doubles ? (const void *)&doubles[1] : &floats[1];
-    const void *zero = request.has_doubles ? (const void *)&doubles[0] : &floats[0];
-    const void *kept = with.accumulate ? one : zero;
+    const void *one = library_factor(request.has_doubles, true);
+    const void *kept = library_factor(request.has_doubles, with.accumulate);
 
     const cudnn_calls *calls = &request.session->calls;
     cudnn_handle handle = request.session->handle;

@@ -1,6 +1,8 @@
 /* Calls follow items, not pieces, so what happens to be resident cannot change a result. */
 #include "matrix/cuda/gemm.h"
 
+#include "matrix/cuda/library.h"
+
 #include <limits.h>
 
 /* Of a symmetric product, bands of rows start at the diagonal. That skips nearly half the work, and
@@ -86,9 +88,8 @@ static pthread_mutex_t turns[CUBLAS_MOST_DEVICES] = {[0 ... CUBLAS_MOST_DEVICES 
 static ferry_status multiply_items(const job *work, const ferry_piece *piece)
 {
     const cublas_session *session = &work->session;
-    char *room = piece->views[3].data;
-    room += -(uintptr_t)room % CUBLAS_WORKSPACE_ALIGNMENT;
-    size_t size = piece->views[3].count - CUBLAS_WORKSPACE_ALIGNMENT;
+    void *room = library_workspace(piece->views[3]);
+    size_t size = piece->views[3].count - WORKSPACE_ALIGNMENT;
 
     /* In this order, since setting the stream drops the workspace. */
     ferry_status status =
@@ -123,7 +124,7 @@ ferry_status cublas_multiply(const cublas *library, product_plan plan, size_t it
         out,
         a,
         b,
-        ferry_scratch(FERRY_U8, library->workspace_size + CUBLAS_WORKSPACE_ALIGNMENT),
+        ferry_scratch(FERRY_U8, library->workspace_size + WORKSPACE_ALIGNMENT),
         ferry_whole(library->in_use, FERRY_READ),
         ferry_value(&plan, sizeof plan),
         ferry_value(library->sessions, library->session_count * sizeof *library->sessions),

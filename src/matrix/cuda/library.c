@@ -23,7 +23,8 @@ bool library_load(const char *name, const library_call *calls, size_t count, voi
     return library;
 }
 
-ferry_queue *library_own_queue(ferry_queue *like)
+/* It waits for nobody else's tasks. NULL unless this thread can wait for it. */
+static ferry_queue *own_queue(ferry_queue *like)
 {
     ferry_queue *own;
     if (ferry_queue_create(like, FERRY_IN_ORDER, &own) != FERRY_OK)
@@ -32,4 +33,41 @@ ferry_queue *library_own_queue(ferry_queue *like)
         return own;
     ferry_queue_destroy(own);
     return NULL;
+}
+
+bool library_can_wait(ferry_queue *queue)
+{
+    ferry_queue *own = own_queue(queue);
+    bool can_wait = own;
+    ferry_queue_destroy(own);
+    return can_wait;
+}
+
+bool library_ask(ferry_queue *queue, ferry_task_function ask, void *question)
+{
+    ferry_queue *own = own_queue(queue);
+    bool has_run = own && ferry_submit(own, ask, question, 1, NULL, 0, NULL) == FERRY_OK &&
+                   ferry_queue_wait(own) == FERRY_OK;
+    ferry_queue_destroy(own);
+    return has_run;
+}
+
+void library_close(ferry_queue *queue, ferry_array *in_use, ferry_task_function close,
+                   ferry_arg session)
+{
+    /* Nobody is left to tell of a failure, here or in the task. */
+    (void)ferry_submit(queue, close, NULL, 1,
+                       FERRY_ARGS(ferry_whole(in_use, FERRY_OVERWRITE), session), NULL);
+}
+
+void *library_workspace(ferry_ptr scratch)
+{
+    return (char *)scratch.data + -(uintptr_t)scratch.data % WORKSPACE_ALIGNMENT;
+}
+
+const void *library_factor(bool is_double, bool is_one)
+{
+    static const double doubles[] = {0, 1};
+    static const float floats[] = {0, 1};
+    return is_double ? (const void *)&doubles[is_one] : &floats[is_one];
 }
