@@ -48,6 +48,14 @@ static void convolution_of_an_image_larger_than_the_budget_is_the_hosts(void **s
     assert_int_equal(convolve_and_pool(s, large), s->on_device && !s->roomy ? 0 : 5);
 }
 
+/* The host cuts these lines into two parts, then three. Some windows' cells miss a part wholly. */
+static void convolution_takes_long_lines_in_parts(void **state)
+{
+    const setting *s = setting_of(state);
+    check_convolution(s, (layer){2, 2, {2, {2, 700}, {1, 170}, {1, 2}, {0, 131}, {0}}});
+    check_convolution(s, (layer){1, 1, {1, {1, 318}, {1, 340}, {1, 1}, {0, 300}, {0}}});
+}
+
 static void convolution_of_nothing_is_zeros(void **state)
 {
     const setting *s = setting_of(state);
@@ -156,6 +164,7 @@ SUITE(neural, cmocka_unit_test(convolution_follows_its_definition),
       cmocka_unit_test(pooling_follows_its_definition),
       cmocka_unit_test(convolution_streams_a_batch_larger_than_the_budget),
       cmocka_unit_test(convolution_of_an_image_larger_than_the_budget_is_the_hosts),
+      cmocka_unit_test(convolution_takes_long_lines_in_parts),
       cmocka_unit_test(convolution_of_nothing_is_zeros),
       cmocka_unit_test(convolution_takes_sparse_operands),
       cmocka_unit_test(pooling_passes_on_nan_but_gives_it_no_gradient),

@@ -1,6 +1,7 @@
 /*
  * Convolution through BLAS. A line is one row of positions in one image. For a batch of lines at a
- * time, each window becomes a column of `patches`, and each filter's map a row of `maps`.
+ * time, or for part of a long one, each window becomes a column of `patches`, and each filter's map
+ * a row of `maps`.
  */
 #include "matrix/blas_threads.h"
 #include "matrix/host/real.h"
@@ -19,6 +20,7 @@ typedef struct {
     const convolution_plan *plan;
     size_t depth; /* the cells of one filter */
     size_t first_line, lines, cols;
+    size_t start, end; /* positions along a line: all of them, unless there is one line */
     real *patches, *maps;
 } batch;
 
@@ -54,18 +56,20 @@ INLINED void move_patch_row(direction way, const batch *work, real *row, real *p
     size_t image = work->first_line / down.positions, p = work->first_line % down.positions;
     if (way == INTO_BATCH)
         memset(row, 0, work->cols * sizeof *row);
-    if (cols.first >= cols.end)
+    size_t first = larger(cols.first, work->start), end = smaller(cols.end, work->end);
+    if (first >= end)
         return;
 
-    size_t left = cols.first * across.stride + x - across.padding, count = cols.end - cols.first;
+    size_t left = first * across.stride + x - across.padding, count = end - first;
+    size_t skipped = first - work->start;
     for (size_t line = 0; line < work->lines; line++, row += across.positions) {
         if (p >= lines.first && p < lines.end) {
             size_t top = p * down.stride + y - down.padding;
             real *cells = plane + image * image_cells + top * across.size + left;
             if (across.stride == 1)
-                move_run(way, row + cols.first, cells, 1, count);
+                move_run(way, row + skipped, cells, 1, count);
             else
-                move_run(way, row + cols.first, cells, across.stride, count);
+                move_run(way, row + skipped, cells, across.stride, count);
         }
         if (++p == down.positions) {
             p = 0;
@@ -88,7 +92,7 @@ VECTORIZED void TYPED(move_patches)(direction way, const batch *work, real *imag
 static void move_maps(direction way, const batch *work, real *maps)
 {
     size_t area = map_cells(work->plan->over), filters = work->plan->filters;
-    size_t first = work->first_line * work->plan->over.across.positions;
+    size_t first = work->first_line * work->plan->over.across.positions + work->start;
     for (size_t col = 0, count; col < work->cols; col += count) {
         size_t image = (first + col) / area, position = (first + col) % area;
         count = smaller(area - position, work->cols - col);
@@ -118,24 +122,28 @@ static void convolve_batch(const batch *work, real *out, real *a, real *b)
         move_maps(INTO_BATCH, work, a);
         TYPED(move_patches)(INTO_BATCH, work, b);
         GEMM(CblasRowMajor, CblasNoTrans, CblasTrans, filters, depth, cols, 1, work->maps, cols,
-             work->patches, cols, TRUTH(work->first_line > 0), out, depth);
+             work->patches, cols, TRUTH(work->first_line > 0 || work->start > 0), out, depth);
     }
 }
 
-static void convolve_item(batch work, size_t most_lines, const ferry_ptr *views,
+static void convolve_item(batch work, size_t most_lines, size_t most_width, const ferry_ptr *views,
                           convolution_item item)
 {
     const convolution_plan *plan = work.plan;
     real *out = (real *)views[0].data + item.out;
+    real *a = (real *)views[1].data + item.a, *b = (real *)views[2].data + item.b;
     if (plan->pass == PASS_IMAGE_GRADIENT)
         memset(out, 0, item.images * convolution_cells_of(*plan).image * sizeof *out);
 
-    size_t lines = item.images * plan->over.down.positions;
+    size_t lines = item.images * plan->over.down.positions, width = plan->over.across.positions;
     size_t step = parts_of(lines, parts_of(lines, most_lines));
     for (work.first_line = 0; work.first_line < lines; work.first_line += step) {
         work.lines = smaller(step, lines - work.first_line);
-        work.cols = work.lines * plan->over.across.positions;
-        convolve_batch(&work, out, (real *)views[1].data + item.a, (real *)views[2].data + item.b);
+        for (work.start = 0; work.start < width; work.start = work.end) {
+            work.end = smaller(work.start + most_width, width);
+            work.cols = work.lines * (work.end - work.start);
+            convolve_batch(&work, out, a, b);
+        }
     }
 }
 
@@ -144,9 +152,10 @@ ferry_status TYPED(host_convolve)(const ferry_piece *piece, void *unused)
     (void)unused;
     const convolution_plan *plan = piece->values[0];
     batch work = {plan, .depth = (size_t)plan->channels * window_cells(plan->over)};
-    size_t rows = work.depth + plan->filters, width = plan->over.across.positions;
-    size_t lines = smaller(parts_of(larger(BATCH_CELLS / rows, LEAST_BATCH_COLS), width),
-                           plan->per_item * plan->over.down.positions);
+    size_t rows = work.depth + plan->filters, line = plan->over.across.positions;
+    size_t wanted = larger(BATCH_CELLS / rows, LEAST_BATCH_COLS);
+    size_t lines = smaller(parts_of(wanted, line), plan->per_item * plan->over.down.positions);
+    size_t width = parts_of(line, larger(line / wanted, 1));
     work.patches = reallocarray(NULL, rows * lines * width, sizeof(real));
     if (!work.patches)
         return ferry_error_set(FERRY_ERR_HOST_MEMORY, "no memory to unfold %zu x %zu cells", rows,
@@ -155,7 +164,7 @@ ferry_status TYPED(host_convolve)(const ferry_piece *piece, void *unused)
 
     blas_enter();
     for (size_t i = 0; i < piece->count; i++)
-        convolve_item(work, lines, piece->views, convolution_locate(*plan, piece->first, i));
+        convolve_item(work, lines, width, piece->views, convolution_locate(*plan, piece->first, i));
     blas_leave();
     free(work.patches);
     return FERRY_OK;
