@@ -101,6 +101,18 @@ def test_a_row_may_exceed_the_budget(ferry: Ferry) -> None:
     assert float(tight) == pytest.approx(float(ferry.run(script)), rel=1e-11)
 
 
+def test_streams_that_cannot_jump_go_on_from_piece_to_piece(ferry: Ferry) -> None:
+    calls = [
+        'rand(rows=40, cols=2003, sparsity=0.3, pdf="normal", seed=1)',
+        'rand(rows=40, cols=2003, pdf="poisson", lambda=2, seed=2)',
+        "rand(rows=2100, cols=31, sparsity=0.7, seed=3)",
+    ]
+    wanted = ferry.compute(calls, {})
+    ferry.flags = ("--host-memory", "1M")
+    for call, got in ferry.compute(calls, {}).items():
+        np.testing.assert_array_equal(got, wanted[call], err_msg=call)
+
+
 def test_a_sparse_last_block_keeps_the_others(ferry: Ferry) -> None:
     """SystemDS loses all but the last row of this one."""
     long, short = ferry.compute(

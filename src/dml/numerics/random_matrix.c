@@ -77,6 +77,7 @@ typedef struct {
     dml_lcg picks;
     double log_miss; /**< log(1 - density) if gaps are drawn; 0 if each cell has a draw. */
     size_t passed, count;
+    size_t picked; /**< In a dense matrix, the next cell to get a value. */
 } drawing;
 
 /** Java's conversion, which saturates. */
@@ -146,10 +147,20 @@ static void store(const ferry_piece *piece, const block *b, size_t first, size_t
             ((float *)piece->views[0].data)[at + i] = (float)values[i];
 }
 
+/** Starts at the block's cell `first`. */
+static void start_midway(drawing *d, const dml_random_recipe *recipe, const block *b, size_t first)
+{
+    start_drawing(d, recipe, b);
+    size_t earlier = first;
+    if (recipe->density < 1)
+        for (earlier = 0; (d->picked = pick(d)) < first;)
+            earlier++;
+    dml_variates_skip(&d->values, earlier);
+}
+
 static void draw_all(const ferry_piece *piece, const block *b, drawing *d, size_t first, size_t end)
 {
     bool spans_matrix = b->cols == d->recipe->cols;
-    dml_variates_skip(&d->values, first);
     for (size_t count; first < end; first += count) {
         double values[SIDE];
         count = min_size(end - first, spans_matrix ? SIDE : b->cols - first % b->cols);
@@ -160,20 +171,15 @@ static void draw_all(const ferry_piece *piece, const block *b, drawing *d, size_
     }
 }
 
-static void draw_some(const ferry_piece *piece, const block *b, drawing *d, size_t first,
-                      size_t end)
+static void draw_some(const ferry_piece *piece, const block *b, drawing *d, size_t end)
 {
-    size_t cell, earlier = 0;
-    while ((cell = pick(d)) < first)
-        earlier++;
-    dml_variates_skip(&d->values, earlier);
-    for (; cell < end; cell = pick(d))
-        store(piece, b, cell, 1, &(double){next_value(d)});
+    for (; d->picked < end; d->picked = pick(d))
+        store(piece, b, d->picked, 1, &(double){next_value(d)});
 }
 
-static ferry_status draw_piece(const ferry_piece *piece, void *unused)
+/** `paused` is NULL, or else pieces come in order and it has a drawing per column of blocks. */
+static void draw_blocks(const ferry_piece *piece, drawing *paused)
 {
-    (void)unused;
     const dml_random_recipe *recipe = piece->values[0];
     size_t end = piece->first + piece->count;
     if (recipe->density < 1)
@@ -183,21 +189,71 @@ static ferry_status draw_piece(const ferry_piece *piece, void *unused)
     for (block_walk walk = walk_blocks(recipe);
          next_block(&walk, &b) && b.row * recipe->cols < end;) {
         size_t from = cells_before(recipe, &b, piece->first), to = cells_before(recipe, &b, end);
-        if (from < to) {
-            drawing d;
-            start_drawing(&d, recipe, &b);
-            (recipe->density < 1 ? draw_some : draw_all)(piece, &b, &d, from, to);
-        }
+        if (from == to)
+            continue;
+        drawing own, *d = paused ? &paused[b.col / SIDE] : &own;
+        if (!paused || from == 0)
+            start_midway(d, recipe, &b, from);
+        d->recipe = recipe; /* An earlier piece only borrowed its own. */
+        if (recipe->density < 1)
+            draw_some(piece, &b, d, to);
+        else
+            draw_all(piece, &b, d, from, to);
     }
+}
+
+static ferry_status draw_piece(const ferry_piece *piece, void *unused)
+{
+    (void)unused;
+    draw_blocks(piece, NULL);
     return FERRY_OK;
 }
 
-/** The cells that are worth a thread. Where streams cannot jump, that is a whole row of blocks. */
-static size_t cells_per_thread(const dml_random_recipe *recipe)
+static ferry_status draw_next_piece(const ferry_piece *piece, void *unused)
 {
-    size_t least = 1 << 16, strip = min_size(SIDE, recipe->rows) * recipe->cols;
-    bool can_jump = recipe->density == 1 && recipe->pdf != DML_POISSON;
-    return can_jump || strip < least ? least : strip;
+    (void)unused;
+    draw_blocks(piece, piece->views[1].data);
+    return FERRY_OK;
+}
+
+static size_t bytes_to_pause(const dml_random_recipe *recipe)
+{
+    return (recipe->cols / SIDE + 1) * sizeof(drawing);
+}
+
+static ferry_status draw_in_order(ferry_queue *host, const dml_random_recipe *recipe,
+                                  ferry_arg cells)
+{
+    ferry_array *paused;
+    DML_TRY(
+        ferry_array_create(ferry_queue_context(host), FERRY_U8, bytes_to_pause(recipe), &paused));
+    ferry_status status = ferry_submit(host, draw_next_piece, NULL, recipe->rows * recipe->cols,
+                                       FERRY_ARGS(cells, ferry_whole(paused, FERRY_READWRITE),
+                                                  ferry_value(recipe, sizeof *recipe)),
+                                       NULL);
+    ferry_array_destroy(paused);
+    return status;
+}
+
+/**
+ * Where streams cannot jump, a thread takes a whole row of blocks. If the budget would cut that up,
+ * each piece goes on from the last, or it would have to draw again all that came before.
+ */
+static ferry_status draw_cells(ferry_queue *host, const dml_random_recipe *recipe, ferry_arg cells)
+{
+    enum { FEW_CELLS = 4096, THREAD_CELLS = 1 << 16, PIECES_PER_BUDGET = 16 };
+    size_t count = recipe->rows * recipe->cols, per_thread = THREAD_CELLS;
+    if (recipe->density < 1 || recipe->pdf == DML_POISSON) {
+        size_t strip = min_size(SIDE, recipe->rows) * recipe->cols;
+        size_t room = ferry_queue_device(host)->budget / PIECES_PER_BUDGET;
+        if (strip > room / ferry_type_size(recipe->type) && bytes_to_pause(recipe) <= room)
+            return draw_in_order(host, recipe, cells);
+        per_thread = strip > per_thread ? strip : per_thread;
+    }
+    return ferry_submit(host, draw_piece, NULL, count,
+                        FERRY_ARGS(cells, ferry_value(recipe, sizeof *recipe),
+                                   count < FEW_CELLS ? ferry_inline() : ferry_parallel(per_thread)),
+                        NULL);
 }
 
 static ferry_status draw_dense(ferry_engine *engine, const dml_random_recipe *recipe,
@@ -209,14 +265,10 @@ static ferry_status draw_dense(ferry_engine *engine, const dml_random_recipe *re
     ferry_matrix_destroy(zeros);
 
     ferry_context *context = ferry_engine_context(engine);
-    size_t count = recipe->rows * recipe->cols;
     ferry_array *cells;
-    DML_TRY(ferry_array_create(context, recipe->type, count, &cells));
-    ferry_status status = ferry_submit(
-        ferry_context_host_queue(context), draw_piece, NULL, count,
-        FERRY_ARGS(ferry_rows(cells, FERRY_OVERWRITE, 1, 0), ferry_value(recipe, sizeof *recipe),
-                   count < 4096 ? ferry_inline() : ferry_parallel(cells_per_thread(recipe))),
-        NULL);
+    DML_TRY(ferry_array_create(context, recipe->type, recipe->rows * recipe->cols, &cells));
+    ferry_status status = draw_cells(ferry_context_host_queue(context), recipe,
+                                     ferry_rows(cells, FERRY_OVERWRITE, 1, 0));
     if (status == FERRY_OK)
         status = ferry_matrix_adopt(engine, cells, recipe->rows, recipe->cols, out);
     if (status != FERRY_OK)
