@@ -57,6 +57,7 @@ ferry_status cli_interrupt_start(void)
     if (error)
         return DML_FAIL(FERRY_ERR_HOST_MEMORY, "cannot start a thread: %s", strerror(error));
     handle_stops(notice);
+    signal(SIGXFSZ, SIG_IGN); /* A write past `ulimit -f` then fails like any other. */
     return FERRY_OK;
 }
 

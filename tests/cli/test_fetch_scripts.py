@@ -2,7 +2,9 @@
 
 import hashlib
 import io
+import os
 import runpy
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
@@ -122,3 +124,21 @@ def test_the_real_command_refuses_another_wheel(wheel: Path, tmp_path: Path) -> 
     assert done.returncode == 1
     assert hashlib.sha256(wheel.read_bytes()).hexdigest() in done.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_interrupted_download_leaves_nothing(tmp_path: Path) -> None:
+    (tmp_path / "pip.py").write_text(
+        "import os, signal, tempfile\n"
+        "tempfile.mkdtemp()\n"
+        "os.kill(os.getppid(), signal.SIGTERM)\n"
+        "signal.pause()\n"
+    )
+    room = tmp_path / "room"
+    room.mkdir()
+    done = subprocess.run(
+        [sys.executable, CHECKOUT / "scripts/ferry-fetch-scripts", room / "scripts"],
+        env={**os.environ, "PYTHONPATH": str(tmp_path), "TMPDIR": str(room)},
+        check=False,
+    )
+    assert done.returncode == 128 + signal.SIGTERM
+    assert list(room.iterdir()) == []

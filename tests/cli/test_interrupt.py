@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import resource
 import signal
 import subprocess
 import time
@@ -148,6 +149,20 @@ def stop_a_write(ferry: Ferry, script: str, stop: int, *words: str) -> None:
 def test_a_write_leaves_the_old_file(ferry: Ferry, stop: int, what: str) -> None:
     (ferry.folder / "X").write_text("old")
     stop_a_write(ferry, f"write({what})", stop)
+
+
+def test_a_limit_on_file_size_is_an_error_and_not_a_signal(ferry: Ferry) -> None:
+    done = subprocess.run(
+        [COMMAND, "-s", 'write(seq(1, 9999), "X")'],
+        cwd=ferry.folder,
+        capture_output=True,
+        text=True,
+        check=False,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+    )
+    assert done.returncode == 1
+    assert "File too large" in done.stderr
+    assert contents(ferry.folder) == {}
 
 
 def test_a_driver_that_has_built_kernels_does_not_take_the_signal(
