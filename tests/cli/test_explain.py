@@ -78,6 +78,17 @@ def test_a_builtin_from_the_search_path_is_listed(ferry: Ferry) -> None:
     ]
 
 
+def test_lines_are_those_of_the_statements(ferry: Ferry) -> None:
+    (ferry.folder / "own/builtin").mkdir(parents=True)
+    (ferry.folder / "own/builtin/pca.dml").write_text("m_pca = function(")
+    printed = ferry.run("x = 1\rif (x > 1)\r\npca(x)", "-explain", "--scripts", "own")
+    assert [line.split()[:2] for line in printed.splitlines()[1:4]] == [
+        ["1", "x"],
+        ["2", "if"],
+        ["3", '`error`("expected'],
+    ]
+
+
 def test_the_deepest_expression(ferry: Ferry) -> None:
     terms = " + ".join(["x"] * 990)
     printed = ferry.run(f"x = 1\nprint({terms})", "-explain")

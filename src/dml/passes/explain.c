@@ -19,9 +19,9 @@ typedef struct {
 static size_t line_of(listing *self, dml_place place)
 {
     for (; self->at < place.at; self->at++)
-        self->line += *self->at == '\n';
+        self->line += dml_ends_line(self->at);
     for (; self->at > place.at; self->at--)
-        self->line -= self->at[-1] == '\n';
+        self->line -= dml_ends_line(self->at - 1);
     return self->line;
 }
 
@@ -62,8 +62,7 @@ static void put_header(const listing *self, const dml_statement *header)
 static void list_block(listing *self, const dml_statement *statement, int indent)
 {
     for (; statement; statement = statement->next) {
-        const dml_expr *first = statement->target_count ? statement->targets[0] : statement->value;
-        fprintf(self->stream, "%*zu%*s", MARGIN, line_of(self, first->place), indent, "");
+        fprintf(self->stream, "%*zu%*s", MARGIN, line_of(self, statement->place), indent, "");
         (statement->kind == DML_STATEMENT_ASSIGN ? put_assignment : put_header)(self, statement);
         fputc('\n', self->stream);
 

@@ -54,7 +54,7 @@ static position locate(dml_place place)
 {
     position found = {1, 1, place.source->text};
     for (const char *c = place.source->text; c < place.at; c++) {
-        if (*c == '\n' || (*c == '\r' && c[1] != '\n'))
+        if (dml_ends_line(c))
             found = (position){found.line + 1, 1, c + 1};
         else
             found.column += dml_begins_character(*c);

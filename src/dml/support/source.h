@@ -6,6 +6,7 @@
 
 #include <ferry/status.h>
 
+#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct {
@@ -21,6 +22,12 @@ typedef struct {
 
 /** The text of the file at `path`, kept in `arena`. */
 ferry_status dml_source_read(dml_arena *arena, const char *path, const char **out_text);
+
+/** A line may end with LF, CR LF or a lone CR. */
+static inline bool dml_ends_line(const char *c)
+{
+    return *c == '\n' || (*c == '\r' && c[1] != '\n');
+}
 
 /** Prints "file:line:column". */
 void dml_place_print(dml_place place, FILE *stream);

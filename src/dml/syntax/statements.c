@@ -368,6 +368,8 @@ static dml_statement *parse_statement(dml_parser *parser)
         parse_function(parser);
     else
         statement = parse_assignment(parser);
+    if (statement)
+        statement->place = place;
     dml_parser_skip_semicolons(parser);
     return statement;
 }

@@ -66,6 +66,7 @@ typedef enum {
 
 struct dml_statement {
     dml_statement_kind kind;
+    dml_place place; /**< Where it starts. */
     dml_statement *next;
     dml_expr **targets; /**< Variables or indexes to assign; a for loop's variable. */
     size_t target_count;
