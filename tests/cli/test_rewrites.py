@@ -76,8 +76,10 @@ def test_a_hoisted_negation_keeps_zero_positive(ferry: Ferry) -> None:
 def test_an_inverted_comparison_is_false_of_nan(ferry: Ferry) -> None:
     x = np.array([[0, 1, 2, np.nan]])
     expected = {"<": x >= 1, "<=": x > 1, ">": x <= 1, ">=": x < 1, "==": x != 1}
-    results = ferry.compute([f"(X {op} 1) == 0" for op in expected], {"X": x})
-    assert_close(np.vstack([*results.values()]), np.vstack([*expected.values()]))
+    kept = {"(X < 1) == FALSE": ~(x < 1), "!(X < 1)": ~(x < 1)}
+    cases = {f"(X {op} 1) == 0": cells for op, cells in expected.items()} | kept
+    results = ferry.compute([*cases], {"X": x})
+    assert_close(np.vstack([*results.values()]), np.vstack([*cases.values()]))
 
 
 def test_a_variable_is_handed_over_only_at_its_last_use(ferry: Ferry) -> None:

@@ -19,7 +19,8 @@ static bool is_binary(const dml_expr *expr, ferry_binary_op op)
 
 static bool is_number(const dml_expr *expr, double number)
 {
-    return expr->kind == DML_EXPR_LITERAL && dml_is_number(&expr->literal) &&
+    return expr->kind == DML_EXPR_LITERAL &&
+           dml_value_is(&expr->literal, DML_TYPE_INT | DML_TYPE_DOUBLE) &&
            dml_number(&expr->literal) == number;
 }
 
