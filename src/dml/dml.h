@@ -3,12 +3,13 @@
  *
  * Inside, each folder depends only on those above it:
  *
- *     support/    arenas, strings, names, places in a script, limits
- *     numerics/   random numbers and special functions
- *     values/     scalars and matrices, their types, operators and indexing
+ *     support/    memory, strings, names, places in a script, limits
+ *     numerics/   random numbers, special functions, sums, sorting, Java's hash order
+ *     values/     scalars, matrices and lists, their types, operators and indexing
+ *     matrices/   for builtins: cells on the host, formulas, solving, laying out as text
  *     builtins/   the tables of builtins, by topic
  *     syntax/     the tree, the lexer and the grammar
- *     passes/     loading files, resolving names, rewriting patterns
+ *     passes/     loading files, resolving names, rewriting patterns, printing the plan
  *     run/        the evaluator and its profile
  */
 #ifndef DML_DML_H

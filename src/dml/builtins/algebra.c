@@ -1,6 +1,6 @@
 /* Products, transposes, diagonals, triangles and linear systems. */
 #include "dml/builtins/fused.h"
-#include "dml/builtins/solve.h"
+#include "dml/matrices/solve.h"
 
 enum { NEITHER_TRANSPOSED, LEFT_TRANSPOSED, RIGHT_TRANSPOSED };
 

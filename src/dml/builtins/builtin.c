@@ -9,7 +9,7 @@ static const dml_builtin *const topics[] = {
     dml_shape_builtins,     dml_table_builtins,        dml_list_builtins,
     dml_random_builtins,    dml_distribution_builtins, dml_decomposition_builtins,
     dml_selection_builtins, dml_statistics_builtins,   dml_cumulative_builtins,
-    dml_neural_builtins,
+    dml_neural_builtins,    dml_join_builtins,
 };
 
 const dml_builtin *dml_builtin_find(const char *name)

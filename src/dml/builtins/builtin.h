@@ -36,7 +36,7 @@ extern const dml_builtin dml_aggregate_builtins[], dml_algebra_builtins[], dml_c
     dml_console_builtins[], dml_conversion_builtins[], dml_file_builtins[], dml_shape_builtins[],
     dml_table_builtins[], dml_list_builtins[], dml_random_builtins[], dml_distribution_builtins[],
     dml_decomposition_builtins[], dml_selection_builtins[], dml_statistics_builtins[],
-    dml_cumulative_builtins[], dml_neural_builtins[];
+    dml_cumulative_builtins[], dml_neural_builtins[], dml_join_builtins[];
 
 /* For the functions */
 

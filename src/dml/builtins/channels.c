@@ -1,6 +1,6 @@
 /* Layers with one number for each channel: biases, and batch normalisation. */
-#include "dml/builtins/formula.h"
 #include "dml/builtins/neural.h"
+#include "dml/matrices/formula.h"
 
 #include <strings.h>
 

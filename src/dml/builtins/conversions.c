@@ -1,6 +1,6 @@
 /* The as.*() family. */
-#include "dml/builtins/cells.h"
 #include "dml/builtins/fused.h"
+#include "dml/matrices/cells.h"
 #include "dml/values/indexing.h"
 #include "dml/values/list.h"
 

@@ -1,7 +1,7 @@
 /* unique() and countDistinct(): the distinct values of a matrix, or of each row or column. */
-#include "dml/builtins/batches.h"
-#include "dml/builtins/hash_set.h"
 #include "dml/builtins/statistics.h"
+#include "dml/matrices/batches.h"
+#include "dml/numerics/hash_set.h"
 
 #include <ferry/sparse.h>
 

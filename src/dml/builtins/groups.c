@@ -2,10 +2,10 @@
  * aggregate(): a statistic of each column, for each group of rows. It goes a column at a time and
  * touches only the groups that have a cell stored there, so a sparse target costs its nonzeros.
  */
-#include "dml/builtins/batches.h"
-#include "dml/builtins/moments.h"
 #include "dml/builtins/statistics.h"
-#include "dml/builtins/sum.h"
+#include "dml/matrices/batches.h"
+#include "dml/numerics/moments.h"
+#include "dml/numerics/sum.h"
 
 #include <ferry/sparse.h>
 

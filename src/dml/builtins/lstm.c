@@ -2,8 +2,8 @@
  * Long short-term memory. A row of X is a sequence, so reshaping gives each of its steps a row.
  * Whatever does not depend on the step before is then one product for all the steps.
  */
-#include "dml/builtins/formula.h"
 #include "dml/builtins/neural.h"
+#include "dml/matrices/formula.h"
 
 enum { X, W, B, OUT0, C0, SEQUENCES, DOUT, DC, CACHE_OUT, CACHE_C, CACHE_GATES };
 

@@ -2,10 +2,10 @@
  * Statistics of rank. A weight repeats its value, so it is a whole number, and the quantile p of n
  * values is the one of rank ceil(p * n).
  */
-#include "dml/builtins/batches.h"
-#include "dml/builtins/sorting.h"
 #include "dml/builtins/statistics.h"
-#include "dml/builtins/sum.h"
+#include "dml/matrices/batches.h"
+#include "dml/numerics/sorting.h"
+#include "dml/numerics/sum.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* rand() and sample(). Given a seed, they give what SystemDS gives. */
 #include "dml/builtins/builtin.h"
-#include "dml/builtins/cells.h"
+#include "dml/matrices/cells.h"
 #include "dml/numerics/random_matrix.h"
 
 #include <stdlib.h>

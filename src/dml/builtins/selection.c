@@ -1,7 +1,7 @@
 /* Picking rows and columns: removeEmpty() and order(). */
-#include "dml/builtins/batches.h"
 #include "dml/builtins/builtin.h"
-#include "dml/builtins/sorting.h"
+#include "dml/matrices/batches.h"
+#include "dml/numerics/sorting.h"
 
 #include <ferry/select.h>
 

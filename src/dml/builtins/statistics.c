@@ -1,8 +1,8 @@
 /* Moments and covariance, and the table of all the statistics. Weights count repeats of a value. */
 #include "dml/builtins/statistics.h"
 
-#include "dml/builtins/batches.h"
-#include "dml/builtins/moments.h"
+#include "dml/matrices/batches.h"
+#include "dml/numerics/moments.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* table(): counts or sums for each pair of indexes, which is how scripts build sparse matrices. */
-#include "dml/builtins/batches.h"
 #include "dml/builtins/builtin.h"
+#include "dml/matrices/batches.h"
 
 #include <ferry/sparse.h>
 

@@ -1,16 +1,10 @@
 /** The cells of a matrix as doubles, row by row, whatever type it holds. */
-#ifndef DML_BUILTINS_CELLS_H
-#define DML_BUILTINS_CELLS_H
+#ifndef DML_MATRICES_CELLS_H
+#define DML_MATRICES_CELLS_H
 
 #include "dml/dml.h"
+#include "dml/support/scratch.h"
 #include "dml/values/value.h"
-
-/** Zeroed room for `count` items, even for none; or NULL, with a message that has the size. */
-void *dml_scratch(size_t count, size_t item_size);
-
-/** Points `pointer` at scratch memory for `count` of its items, and is a status. */
-#define DML_ALLOCATE(pointer, count) \
-    (((pointer) = dml_scratch(count, sizeof *(pointer))) ? FERRY_OK : FERRY_ERR_HOST_MEMORY)
 
 /** Waits for `rows` rows from `first_row`, and copies them out. */
 ferry_status dml_rows_get(const ferry_matrix *matrix, size_t first_row, size_t rows,

@@ -3,12 +3,10 @@
  * which shapes its chain: a newcomer follows its parent, and the root moves to the front. Whole
  * numbers hash so poorly that a few hundred of them already make trees.
  */
-#include "dml/builtins/hash_set.h"
+#include "dml/numerics/hash_set.h"
 
-#include "dml/builtins/cells.h"
-#include "dml/builtins/sorting.h"
-
-#include <stdlib.h>
+#include "dml/numerics/sorting.h"
+#include "dml/support/scratch.h"
 
 enum {
     FIRST_BINS = 16,

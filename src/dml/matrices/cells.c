@@ -1,15 +1,6 @@
-#include "dml/builtins/cells.h"
+#include "dml/matrices/cells.h"
 
 #include <stdlib.h>
-
-void *dml_scratch(size_t count, size_t item_size)
-{
-    void *items = calloc(count ? count : 1, item_size);
-    if (!items)
-        ferry_error_set(FERRY_ERR_HOST_MEMORY, "no memory for %zu items of %zu bytes to work in",
-                        count, item_size);
-    return items;
-}
 
 static ferry_status allocate(dml_shape shape, size_t cell_size, void **out)
 {

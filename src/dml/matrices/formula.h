@@ -2,8 +2,8 @@
  * For builtins that are made of other operations. A formula owns the matrices that its steps make,
  * until dml_formula_end(). Once a step has failed, the rest do nothing and give NULL.
  */
-#ifndef DML_BUILTINS_FORMULA_H
-#define DML_BUILTINS_FORMULA_H
+#ifndef DML_MATRICES_FORMULA_H
+#define DML_MATRICES_FORMULA_H
 
 #include "dml/values/value.h"
 

@@ -1,8 +1,6 @@
-#include "dml/builtins/sorting.h"
+#include "dml/numerics/sorting.h"
 
-#include "dml/builtins/cells.h"
-
-#include <stdlib.h>
+#include "dml/support/scratch.h"
 
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, FEW_ITEMS = 48 };
 

@@ -1,4 +1,4 @@
-#include "dml/builtins/batches.h"
+#include "dml/matrices/batches.h"
 
 #include <ferry/sparse.h>
 

@@ -1,6 +1,6 @@
 /** A sum that carries what rounding drops, so that its error does not grow with its length. */
-#ifndef DML_BUILTINS_SUM_H
-#define DML_BUILTINS_SUM_H
+#ifndef DML_NUMERICS_SUM_H
+#define DML_NUMERICS_SUM_H
 
 #include <math.h>
 

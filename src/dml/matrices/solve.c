@@ -3,7 +3,7 @@
  * regressions rely on that when features are collinear. So a singular square system is solved here
  * too, provided that it has a solution.
  */
-#include "dml/builtins/solve.h"
+#include "dml/matrices/solve.h"
 
 #include <float.h>
 

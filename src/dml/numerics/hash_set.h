@@ -2,8 +2,8 @@
  * A set of doubles that lists them in the order of Java's HashSet, because SystemDS's unique() does
  * and scripts pass that order on. As there, -0 is not 0, and all NaNs are one value.
  */
-#ifndef DML_BUILTINS_HASH_SET_H
-#define DML_BUILTINS_HASH_SET_H
+#ifndef DML_NUMERICS_HASH_SET_H
+#define DML_NUMERICS_HASH_SET_H
 
 #include "dml/support/failure.h"
 

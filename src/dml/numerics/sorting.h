@@ -1,6 +1,6 @@
 /** Sorting and selecting doubles, by the digits of integer keys. */
-#ifndef DML_BUILTINS_SORTING_H
-#define DML_BUILTINS_SORTING_H
+#ifndef DML_NUMERICS_SORTING_H
+#define DML_NUMERICS_SORTING_H
 
 #include "dml/support/failure.h"
 

@@ -1,8 +1,8 @@
 /** Going through a matrix on the host as doubles, with only a batch of its cells in memory. */
-#ifndef DML_BUILTINS_BATCHES_H
-#define DML_BUILTINS_BATCHES_H
+#ifndef DML_MATRICES_BATCHES_H
+#define DML_MATRICES_BATCHES_H
 
-#include "dml/builtins/cells.h"
+#include "dml/matrices/cells.h"
 
 enum { DML_BATCH_CELLS = 1 << 14, DML_BATCH_INPUTS = 3 };
 

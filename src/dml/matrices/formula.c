@@ -1,4 +1,4 @@
-#include "dml/builtins/formula.h"
+#include "dml/matrices/formula.h"
 
 #include <assert.h>
 

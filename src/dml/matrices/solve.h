@@ -1,5 +1,5 @@
-#ifndef DML_BUILTINS_SOLVE_H
-#define DML_BUILTINS_SOLVE_H
+#ifndef DML_MATRICES_SOLVE_H
+#define DML_MATRICES_SOLVE_H
 
 #include "dml/values/value.h"
 

@@ -1,6 +1,6 @@
 /** Weighted central moments in one pass, by updates that lose nothing to a large mean. */
-#ifndef DML_BUILTINS_MOMENTS_H
-#define DML_BUILTINS_MOMENTS_H
+#ifndef DML_NUMERICS_MOMENTS_H
+#define DML_NUMERICS_MOMENTS_H
 
 enum { DML_HIGHEST_MOMENT = 4 };
 
