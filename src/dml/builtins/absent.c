@@ -5,16 +5,6 @@
 #include <string.h>
 
 static const struct {
-    const char *alias, *name;
-} aliases[] = {
-    {"FDR", "fdr"},
-    {"as.boolean", "as.logical"},
-    {"castAsScalar", "as.scalar"},
-    {"groupedAggregate", "aggregate"},
-    {"tr", "trace"},
-};
-
-static const struct {
     const char *reason;
     const char *names; /* each between blanks */
 } unsupported[] = {
@@ -69,14 +59,6 @@ static const char *const scripts[] = {
 };
 /* clang-format on */
 
-const char *dml_builtin_usual_name(const char *name)
-{
-    for (size_t i = 0; i < sizeof aliases / sizeof *aliases; i++)
-        if (strcmp(aliases[i].alias, name) == 0)
-            return aliases[i].name;
-    return name;
-}
-
 static bool has_word(const char *words, const char *word)
 {
     for (const char *found = words; (found = strstr(found + 1, word));)
@@ -92,6 +74,11 @@ ferry_status dml_builtin_check_supported(const char *name)
             return DML_FAIL(FERRY_ERR_UNSUPPORTED, "Ferry does not support the builtin %s(): %s",
                             name, unsupported[i].reason);
     return FERRY_OK;
+}
+
+const char *dml_builtin_script_name(const char *name)
+{
+    return strcmp(name, "FDR") == 0 ? "fdr" : name;
 }
 
 bool dml_builtin_is_script(const char *name)

@@ -9,11 +9,11 @@
 
 #include <stdbool.h>
 
-/** `name` itself, unless it is a second spelling of a builtin's. */
-const char *dml_builtin_usual_name(const char *name);
-
 /** Fails, with the reason, if `name` is a native builtin of SystemDS that Ferry does without. */
 ferry_status dml_builtin_check_supported(const char *name);
+
+/** The name of the file that would define the builtin. It differs for only one. */
+const char *dml_builtin_script_name(const char *name);
 
 /** Whether Apache writes this builtin in DML. */
 bool dml_builtin_is_script(const char *name);

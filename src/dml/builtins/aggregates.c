@@ -107,12 +107,6 @@ static ferry_status contains(const dml_call *call, dml_value *out)
     return FERRY_OK;
 }
 
-static const dml_signature takes_weights = {
-    DML_PARAMETERS({"target", DML_TYPE_MATRIX, DML_REQUIRED},
-                   {"weights", DML_TYPE_MATRIX, DML_OPTIONAL}),
-    .result_count = 1,
-};
-
 static const dml_signature takes_pattern = {
     DML_PARAMETERS({"target", DML_TYPE_MATRIX, DML_REQUIRED},
                    {"pattern", DML_TYPE_NUMERIC, DML_REQUIRED}),
@@ -133,8 +127,8 @@ static const dml_signature takes_factors = {
 const dml_builtin dml_aggregate_builtins[] = {
     {"sum", &dml_takes_matrix, over_all, FERRY_AGG_SUM},
     {"prod", &dml_takes_matrix, over_all, FERRY_AGG_PRODUCT},
-    {"mean", &takes_weights, mean, 0},
-    {"avg", &takes_weights, mean, 0},
+    {"mean", &dml_takes_weights, mean, 0},
+    {"avg", &dml_takes_weights, mean, 0},
     {"var", &dml_takes_matrix, over_all, FERRY_AGG_VARIANCE},
     {"sd", &dml_takes_matrix, standard_deviation, FERRY_OVER_ALL},
     {"min", &takes_numerics, extreme, FERRY_OP_MIN},

@@ -82,10 +82,7 @@ static ferry_status triangle(const dml_call *call, dml_value *out)
 
 static ferry_status trace(const dml_call *call, dml_value *out)
 {
-    dml_shape shape = dml_shape_of(dml_matrix_at(call, 0));
-    if (shape.cols != shape.rows)
-        return DML_MISTAKE("trace() needs a square matrix, but got %s",
-                           dml_value_describe(&call->arguments[0]).text);
+    DML_TRY(dml_require_square(call));
     ferry_matrix *cells;
     DML_TRY(ferry_matrix_diag(dml_matrix_at(call, 0), &cells));
     ferry_status status =
@@ -119,6 +116,7 @@ const dml_builtin dml_algebra_builtins[] = {
     {"lower.tri", &takes_triangle, triangle, FERRY_TRIANGLE_LOWER},
     {"upper.tri", &takes_triangle, triangle, FERRY_TRIANGLE_UPPER},
     {"trace", &dml_takes_matrix, trace, 0},
+    {"tr", &dml_takes_matrix, trace, 0},
     {"solve", &dml_takes_two_matrices, solve, 0},
     {0},
 };

@@ -44,14 +44,29 @@ const dml_signature dml_takes_two_matrices = {
     .result_count = 1,
 };
 
+const dml_signature dml_takes_weights = {
+    DML_PARAMETERS({"target", DML_TYPE_MATRIX, DML_REQUIRED},
+                   {"weights", DML_TYPE_MATRIX, DML_OPTIONAL}),
+    .result_count = 1,
+};
+
 ferry_status dml_size_or(const dml_call *call, size_t index, size_t fallback, size_t *out)
 {
     int64_t size = dml_int_or(call, index, 0);
     if (size < 0)
-        return DML_MISTAKE("%s cannot be negative, but it is %" PRId64,
-                           call->builtin->signature->parameters[index].name, size);
+        return DML_MISTAKE("%s cannot be negative, but it is %" PRId64, dml_name_at(call, index),
+                           size);
     *out = dml_given(call, index) ? (size_t)size : fallback;
     return FERRY_OK;
+}
+
+ferry_status dml_require_square(const dml_call *call)
+{
+    dml_shape shape = dml_shape_of(dml_matrix_at(call, 0));
+    if (shape.rows == shape.cols)
+        return FERRY_OK;
+    return DML_MISTAKE("%s() needs a square matrix, but got %s", call->builtin->name,
+                       dml_value_describe(&call->arguments[0]).text);
 }
 
 ferry_status dml_promote_to_matrix(const dml_call *call, dml_value *value)

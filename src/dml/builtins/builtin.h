@@ -41,7 +41,13 @@ extern const dml_builtin dml_aggregate_builtins[], dml_algebra_builtins[], dml_c
 /* For the functions */
 
 /** Signatures that many builtins share. Each has one result. */
-extern const dml_signature dml_takes_value, dml_takes_matrix, dml_takes_two_matrices;
+extern const dml_signature dml_takes_value, dml_takes_matrix, dml_takes_two_matrices,
+    dml_takes_weights;
+
+static inline const char *dml_name_at(const dml_call *call, size_t index)
+{
+    return call->builtin->signature->parameters[index].name;
+}
 
 static inline const ferry_matrix *dml_matrix_at(const dml_call *call, size_t index)
 {
@@ -59,6 +65,11 @@ static inline int64_t dml_int_or(const dml_call *call, size_t index, int64_t fal
     return dml_given(call, index) ? call->arguments[index].integer : fallback;
 }
 
+static inline double dml_double_or(const dml_call *call, size_t index, double fallback)
+{
+    return dml_given(call, index) ? call->arguments[index].real : fallback;
+}
+
 static inline const char *dml_string_or(const dml_call *call, size_t index, const char *fallback)
 {
     return dml_given(call, index) ? call->arguments[index].string->chars : fallback;
@@ -66,6 +77,9 @@ static inline const char *dml_string_or(const dml_call *call, size_t index, cons
 
 /** An int that may not be negative. */
 ferry_status dml_size_or(const dml_call *call, size_t index, size_t fallback, size_t *out);
+
+/** Fails unless the first argument is square. */
+ferry_status dml_require_square(const dml_call *call);
 
 /** Turns a number into a 1 x 1 matrix, and leaves a matrix as it is. */
 ferry_status dml_promote_to_matrix(const dml_call *call, dml_value *value);

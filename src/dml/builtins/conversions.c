@@ -47,9 +47,8 @@ static ferry_status column_of_entries(const dml_environment *in, const dml_list 
             return DML_MISTAKE("as.matrix() needs a list of one matrix or only of numbers, but "
                                "entry %zu is %s",
                                i + 1, dml_value_describe(&list->entries[i].value).text);
-    double *cells = calloc(list->count + 1, sizeof *cells);
-    if (!cells)
-        return DML_OUT_OF_MEMORY();
+    double *cells;
+    DML_TRY(DML_ALLOCATE(cells, list->count));
     for (size_t i = 0; i < list->count; i++)
         cells[i] = dml_number(&list->entries[i].value);
     ferry_status status = dml_matrix_from_doubles(in, (dml_shape){list->count, 1}, cells, out);
@@ -82,10 +81,12 @@ static ferry_status cell(const dml_call *call, dml_value *out)
 
 const dml_builtin dml_conversion_builtins[] = {
     {"as.scalar", &dml_takes_value, as_scalar, 0},
+    {"castAsScalar", &dml_takes_value, as_scalar, 0},
     {"as.matrix", &dml_takes_value, as_matrix, 0},
     {"as.double", &dml_takes_value, as_type, DML_TYPE_DOUBLE},
     {"as.integer", &dml_takes_value, as_type, DML_TYPE_INT},
     {"as.logical", &dml_takes_value, as_type, DML_TYPE_BOOLEAN},
+    {"as.boolean", &dml_takes_value, as_type, DML_TYPE_BOOLEAN},
     {0},
 };
 

@@ -1,22 +1,14 @@
 /* Decompositions, and what follows from them. */
 #include "dml/builtins/builtin.h"
+#include "dml/matrices/formula.h"
 
 #include <ferry/decompose.h>
 
 #include <stdio.h>
 
-static ferry_status check_square(const dml_call *call)
-{
-    dml_shape shape = dml_shape_of(dml_matrix_at(call, 0));
-    if (shape.rows == shape.cols)
-        return FERRY_OK;
-    return DML_MISTAKE("%s() needs a square matrix, but got %s", call->builtin->name,
-                       dml_value_describe(&call->arguments[0]).text);
-}
-
 static ferry_status eigen(const dml_call *call, dml_value *out)
 {
-    DML_TRY(check_square(call));
+    DML_TRY(dml_require_square(call));
     return ferry_matrix_eigen(dml_matrix_at(call, 0), dml_new_matrix(&out[0]), NULL,
                               dml_new_matrix(&out[1]));
 }
@@ -39,37 +31,32 @@ static ferry_status qr(const dml_call *call, dml_value *out)
 
 static ferry_status lu(const dml_call *call, dml_value *out)
 {
-    DML_TRY(check_square(call));
+    DML_TRY(dml_require_square(call));
     return ferry_matrix_lu(dml_matrix_at(call, 0), dml_new_matrix(&out[0]), dml_new_matrix(&out[1]),
                            dml_new_matrix(&out[2]));
 }
 
 static ferry_status cholesky(const dml_call *call, dml_value *out)
 {
-    DML_TRY(check_square(call));
+    DML_TRY(dml_require_square(call));
     return ferry_matrix_cholesky(dml_matrix_at(call, 0), dml_new_matrix(out));
 }
 
 static ferry_status determinant(const dml_call *call, dml_value *out)
 {
-    DML_TRY(check_square(call));
+    DML_TRY(dml_require_square(call));
     *out = dml_double(0);
     return ferry_matrix_determinant(dml_matrix_at(call, 0), &out->real);
 }
 
 static ferry_status inverse(const dml_call *call, dml_value *out)
 {
-    DML_TRY(check_square(call));
+    DML_TRY(dml_require_square(call));
     const ferry_matrix *a = dml_matrix_at(call, 0);
-    ferry_matrix *ones, *identity = NULL;
-    DML_TRY(ferry_matrix_constant(call->environment->engine, ferry_matrix_type(a),
-                                  ferry_matrix_rows(a), 1, 1, &ones));
-    ferry_status status = ferry_matrix_diag(ones, &identity);
-    if (status == FERRY_OK)
-        status = ferry_matrix_solve(a, identity, dml_new_matrix(out));
-    ferry_matrix_destroy(identity);
-    ferry_matrix_destroy(ones);
-    return status;
+    dml_formula *f = &(dml_formula){0};
+    dml_term identity = dml_diagonal(f, dml_ones(f, a, ferry_matrix_rows(a), 1));
+    dml_formula_keep(f, dml_solved(f, a, identity), dml_new_matrix(out));
+    return dml_formula_end(f);
 }
 
 /** Cholesky's factorization is the cheapest test. */
@@ -89,21 +76,18 @@ static ferry_status check_positive_definite(const dml_call *call)
 /** Of V diag(s) t(V), the root is t(W) W, where W is diag(s ^ 1/4) t(V). */
 static ferry_status square_root(const dml_call *call, dml_value *out)
 {
-    DML_TRY(check_square(call));
+    DML_TRY(dml_require_square(call));
     DML_TRY(check_positive_definite(call));
-    ferry_matrix *u, *s, *v, *roots = NULL, *rows = NULL, *w = NULL;
+    ferry_matrix *u, *s, *v;
     DML_TRY(ferry_matrix_svd(dml_matrix_at(call, 0), &u, &s, &v));
-    ferry_status status = ferry_matrix_scalar_right(FERRY_OP_POWER, s, 0.25, &roots);
-    if (status == FERRY_OK)
-        status = ferry_matrix_transpose(v, &rows);
-    if (status == FERRY_OK)
-        status = ferry_matrix_binary(FERRY_OP_MULTIPLY, rows, roots, &w);
-    if (status == FERRY_OK)
-        status = ferry_matrix_gram(w, dml_new_matrix(out));
-    ferry_matrix *made[] = {w, rows, roots, v, s, u};
-    for (size_t i = 0; i < sizeof made / sizeof(ferry_matrix *); i++)
-        ferry_matrix_destroy(made[i]);
-    return status;
+    ferry_matrix_destroy(u);
+    dml_formula *f = &(dml_formula){0};
+    dml_term w = dml_times(f, dml_transposed(f, v), dml_with_number(f, s, FERRY_OP_POWER, 0.25));
+    if (f->status == FERRY_OK)
+        f->status = ferry_matrix_gram(w, dml_new_matrix(out));
+    ferry_matrix_destroy(v);
+    ferry_matrix_destroy(s);
+    return dml_formula_end(f);
 }
 
 static const dml_signature gives_two_factors = {

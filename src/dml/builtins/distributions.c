@@ -83,7 +83,7 @@ static double quantile(const distribution *d, dml_tails wanted)
 static const dml_value *argument(const dml_call *call, const char *name)
 {
     for (size_t i = 0; i < call->argument_count; i++)
-        if (dml_given(call, i) && strcmp(call->builtin->signature->parameters[i].name, name) == 0)
+        if (dml_given(call, i) && strcmp(dml_name_at(call, i), name) == 0)
             return &call->arguments[i];
     return NULL;
 }

@@ -157,7 +157,7 @@ static ferry_status read_matrix(const dml_call *call, const char *path, dml_valu
         .rows = known_size_at(call, READ_ROWS),
         .cols = known_size_at(call, READ_COLS),
         .fill = choice_at(call, READ_FILL),
-        .fill_value = dml_given(call, READ_DEFAULT) ? call->arguments[READ_DEFAULT].real : 0,
+        .fill_value = dml_double_or(call, READ_DEFAULT, 0),
         .na_strings = dml_string_or(call, READ_NA_STRINGS, NULL),
         .notice = print_notice,
         .progress = show_progress,

@@ -201,8 +201,7 @@ static ferry_status check_shapes(const dml_call *call, size_t rows)
             return DML_MISTAKE(
                 "aggregate() needs %s to be a column with a cell for each row of %s, "
                 "but got %s",
-                call->builtin->signature->parameters[i].name,
-                dml_value_describe(&call->arguments[TARGET]).text,
+                dml_name_at(call, i), dml_value_describe(&call->arguments[TARGET]).text,
                 dml_value_describe(&call->arguments[i]).text);
     return FERRY_OK;
 }

@@ -7,18 +7,13 @@
 
 #include <inttypes.h>
 
-static const char *name_at(const dml_call *call, size_t index)
-{
-    return call->builtin->signature->parameters[index].name;
-}
-
 ferry_status dml_require_shape(const dml_call *call, size_t index, size_t rows, size_t cols)
 {
     dml_shape wanted = {rows, cols}, given = dml_shape_of(dml_matrix_at(call, index));
     if (dml_shape_equals(given, wanted))
         return FERRY_OK;
     return DML_MISTAKE("%s() needs %s to be %s, but it is %s", call->builtin->name,
-                       name_at(call, index), dml_shape_describe(wanted).text,
+                       dml_name_at(call, index), dml_shape_describe(wanted).text,
                        dml_shape_describe(given).text);
 }
 
@@ -29,16 +24,16 @@ static ferry_status sizes_at(const dml_call *call, size_t index, size_t count, s
         return FERRY_OK;
     const dml_list *list = call->arguments[index].list;
     if (list->count != count)
-        return DML_MISTAKE("%s needs %zu numbers, but has %zu", name_at(call, index), count,
+        return DML_MISTAKE("%s needs %zu numbers, but has %zu", dml_name_at(call, index), count,
                            list->count);
     for (size_t i = 0; i < count; i++) {
         const dml_value *entry = &list->entries[i].value;
         if (!dml_is_number(entry))
-            return DML_MISTAKE("%s needs numbers, but has %s", name_at(call, index),
+            return DML_MISTAKE("%s needs numbers, but has %s", dml_name_at(call, index),
                                dml_value_describe(entry).text);
         int64_t size = dml_truncate(dml_number(entry));
         if (size < 0)
-            return DML_MISTAKE("%s cannot be negative, but has %" PRId64, name_at(call, index),
+            return DML_MISTAKE("%s cannot be negative, but has %" PRId64, dml_name_at(call, index),
                                size);
         out[i] = (size_t)size;
     }
@@ -66,7 +61,7 @@ static ferry_status read_geometry(const dml_call *call, size_t batch, size_t win
     dml_shape given = dml_shape_of(dml_matrix_at(call, batch));
     if (given.rows != input[0])
         return DML_MISTAKE("input_shape is for %zu image%s, but %s is %s", input[0],
-                           dml_plural(input[0]), name_at(call, batch),
+                           dml_plural(input[0]), dml_name_at(call, batch),
                            dml_shape_describe(given).text);
     return FERRY_OK;
 }

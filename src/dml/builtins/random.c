@@ -1,6 +1,6 @@
 /* rand() and sample(). Given a seed, they give what SystemDS gives. */
 #include "dml/builtins/builtin.h"
-#include "dml/matrices/cells.h"
+#include "dml/matrices/batches.h"
 #include "dml/numerics/random_matrix.h"
 
 #include <stdlib.h>
@@ -18,16 +18,11 @@ static uint64_t seed_at(const dml_call *call, size_t index)
 
 enum { ROWS, COLS, MIN, MAX, SPARSITY, PDF, LAMBDA, SEED };
 
-static double double_or(const dml_call *call, size_t index, double fallback)
-{
-    return dml_given(call, index) ? call->arguments[index].real : fallback;
-}
-
 static ferry_status choose_distribution(const dml_call *call, dml_random_recipe *recipe)
 {
     const char *pdf = dml_string_or(call, PDF, "uniform");
     if (strcasecmp(pdf, "uniform") == 0) {
-        double min = double_or(call, MIN, 0), max = double_or(call, MAX, 1);
+        double min = dml_double_or(call, MIN, 0), max = dml_double_or(call, MAX, 1);
         recipe->pdf = DML_UNIFORM;
         recipe->offset = min;
         recipe->scale = min == max ? 0 : max - min;
@@ -35,7 +30,7 @@ static ferry_status choose_distribution(const dml_call *call, dml_random_recipe 
         recipe->pdf = DML_NORMAL;
     } else if (strcasecmp(pdf, "poisson") == 0) {
         recipe->pdf = DML_POISSON;
-        recipe->mean = double_or(call, LAMBDA, 1);
+        recipe->mean = dml_double_or(call, LAMBDA, 1);
         if (!(recipe->mean > 0 && recipe->mean <= DML_MAX_POISSON_MEAN))
             return DML_MISTAKE("lambda must be above 0 and at most %g, but it is %g",
                                DML_MAX_POISSON_MEAN, recipe->mean);
@@ -50,7 +45,7 @@ static ferry_status random_matrix(const dml_call *call, dml_value *out)
 {
     const dml_environment *in = call->environment;
     dml_random_recipe recipe = {
-        .type = in->cell_type, .density = double_or(call, SPARSITY, 1), .scale = 1};
+        .type = in->cell_type, .density = dml_double_or(call, SPARSITY, 1), .scale = 1};
     DML_TRY(dml_size_or(call, ROWS, 1, &recipe.rows));
     DML_TRY(dml_size_or(call, COLS, 1, &recipe.cols));
     DML_TRY(choose_distribution(call, &recipe));
@@ -92,13 +87,25 @@ static ferry_status sample_distinct(const dml_environment *in, dml_lcg lcg, size
     if (range > INT32_MAX)
         return DML_MISTAKE("without replacement, range can be at most %d, but it is %zu", INT32_MAX,
                            range);
-    double *numbers = calloc(size + 1, sizeof *numbers);
-    if (!numbers)
-        return DML_OUT_OF_MEMORY();
+    double *numbers;
+    DML_TRY(DML_ALLOCATE(numbers, size));
     draw_distinct(&lcg, (uint32_t)range, (uint32_t)size, numbers);
     ferry_status status = dml_matrix_from_doubles(in, (dml_shape){size, 1}, numbers, out);
     free(numbers);
     return status;
+}
+
+typedef struct {
+    dml_lcg lcg;
+    size_t range;
+} urn;
+
+static void draw_from_urn(void *state, size_t first, size_t count, double *out)
+{
+    (void)first;
+    urn *from = state;
+    for (size_t i = 0; i < count; i++)
+        out[i] = (double)(1 + dml_lcg_long_below(&from->lcg, from->range));
 }
 
 static ferry_status sample_with_replacement(const dml_environment *in, dml_lcg lcg, size_t range,
@@ -106,16 +113,7 @@ static ferry_status sample_with_replacement(const dml_environment *in, dml_lcg l
 {
     if (range == 0 && size > 0)
         return DML_MISTAKE("sample() cannot draw from a range of 0");
-    DML_TRY(ferry_matrix_create(in->engine, in->cell_type, size, 1, out));
-    enum { BATCH = 8192 };
-    for (size_t first = 0; first < size; first += BATCH) {
-        double numbers[BATCH];
-        size_t count = size - first < BATCH ? size - first : BATCH;
-        for (size_t i = 0; i < count; i++)
-            numbers[i] = (double)(1 + dml_lcg_long_below(&lcg, range));
-        DML_TRY(dml_rows_set(*out, first, count, numbers));
-    }
-    return FERRY_OK;
+    return dml_write_batches(in, size, draw_from_urn, &(urn){lcg, range}, out);
 }
 
 static ferry_status sample(const dml_call *call, dml_value *out)

@@ -80,10 +80,9 @@ static ferry_status from_numbers(const dml_environment *in, const double *number
 static ferry_status from_string(const dml_environment *in, const dml_text *text, dml_shape shape,
                                 ferry_matrix **out)
 {
-    size_t count, most = text->length / 2 + 1;
-    double *numbers = calloc(most, sizeof *numbers);
-    if (!numbers)
-        return DML_OUT_OF_MEMORY();
+    size_t count;
+    double *numbers;
+    DML_TRY(DML_ALLOCATE(numbers, text->length / 2 + 1));
     ferry_status status = parse_numbers(text->chars, numbers, &count);
     if (status == FERRY_OK)
         status = from_numbers(in, numbers, count, shape, out);
@@ -132,7 +131,7 @@ static ferry_status make_matrix(const dml_call *call, dml_value *out)
 static ferry_status sequence(const dml_call *call, dml_value *out)
 {
     double from = call->arguments[0].real, to = call->arguments[1].real;
-    double step = dml_given(call, 2) ? call->arguments[2].real : 1;
+    double step = dml_double_or(call, 2, 1);
     if (from > to && step == 1)
         step = -1;
 

@@ -14,8 +14,7 @@ ferry_status dml_check_columns(const dml_call *call, size_t count)
             continue;
         if (given[i].kind != DML_MATRIX || ferry_matrix_cols(given[i].matrix) != 1)
             return DML_MISTAKE("%s() needs %s to be one column, but got %s", call->builtin->name,
-                               call->builtin->signature->parameters[i].name,
-                               dml_value_describe(&given[i]).text);
+                               dml_name_at(call, i), dml_value_describe(&given[i]).text);
         if (ferry_matrix_rows(given[i].matrix) != ferry_matrix_rows(given->matrix))
             return DML_MISTAKE("%s() needs columns of one length, but got %s and %s",
                                call->builtin->name, dml_value_describe(given).text,
@@ -30,7 +29,7 @@ ferry_status dml_arrange_weighted(const dml_call *call)
         call->arguments[2] = dml_value_take(&call->arguments[1]);
     if (!dml_given(call, 2))
         return DML_MISTAKE("%s() needs a value for '%s'", call->builtin->name,
-                           call->builtin->signature->parameters[2].name);
+                           dml_name_at(call, 2));
     return dml_check_columns(call, 2);
 }
 
@@ -96,12 +95,6 @@ static const dml_signature takes_direction = {
     .result_count = 1,
 };
 
-static const dml_signature takes_weights = {
-    DML_PARAMETERS({"target", DML_TYPE_MATRIX, DML_REQUIRED},
-                   {"weights", DML_TYPE_MATRIX, DML_OPTIONAL}),
-    .result_count = 1,
-};
-
 static const dml_signature takes_fraction = {
     DML_PARAMETERS({"target", DML_TYPE_MATRIX, DML_REQUIRED},
                    {"weights", DML_TYPE_NUMERIC, DML_OPTIONAL},
@@ -136,12 +129,13 @@ const dml_builtin dml_statistics_builtins[] = {
     {"rowCountDistinct", &takes_data, dml_count_distinct, FERRY_PER_ROW},
     {"colCountDistinct", &takes_data, dml_count_distinct, FERRY_PER_COL},
     {"quantile", &takes_fraction, dml_quantile, 0},
-    {"median", &takes_weights, dml_median, 0},
+    {"median", &dml_takes_weights, dml_median, 0},
     {"interQuantile", &takes_fraction, dml_inter_quantile, 0},
-    {"interQuartileMean", &takes_weights, dml_inter_quartile_mean, 0},
+    {"interQuartileMean", &dml_takes_weights, dml_inter_quartile_mean, 0},
     {"moment", &takes_order, moment, 0},
     {"centralMoment", &takes_order, moment, 0},
     {"cov", &takes_pairs, covariance, 0},
     {"aggregate", &takes_groups, dml_aggregate_groups, 0},
+    {"groupedAggregate", &takes_groups, dml_aggregate_groups, 0},
     {0},
 };

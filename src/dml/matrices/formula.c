@@ -77,6 +77,21 @@ dml_term dml_product(dml_formula *f, dml_term a, ferry_orientation a_is, dml_ter
     return STEP(f, ferry_matrix_multiply, a, a_is, b, b_is);
 }
 
+dml_term dml_solved(dml_formula *f, dml_term a, dml_term b)
+{
+    return STEP(f, ferry_matrix_solve, a, b);
+}
+
+dml_term dml_transposed(dml_formula *f, dml_term a)
+{
+    return STEP(f, ferry_matrix_transpose, a);
+}
+
+dml_term dml_diagonal(dml_formula *f, dml_term a)
+{
+    return STEP(f, ferry_matrix_diag, a);
+}
+
 dml_term dml_reshaped(dml_formula *f, dml_term a, size_t rows, size_t cols)
 {
     return STEP(f, ferry_matrix_reshape, a, rows, cols);

@@ -37,6 +37,9 @@ dml_term dml_number_with(dml_formula *f, double a, ferry_binary_op op, dml_term 
 dml_term dml_aggregated(dml_formula *f, ferry_aggregate aggregate, ferry_axis axis, dml_term a);
 dml_term dml_product(dml_formula *f, dml_term a, ferry_orientation a_is, dml_term b,
                      ferry_orientation b_is);
+dml_term dml_solved(dml_formula *f, dml_term a, dml_term b);
+dml_term dml_transposed(dml_formula *f, dml_term a);
+dml_term dml_diagonal(dml_formula *f, dml_term a);
 dml_term dml_reshaped(dml_formula *f, dml_term a, size_t rows, size_t cols);
 dml_term dml_rows_of(dml_formula *f, dml_term a, size_t first, size_t count);
 dml_term dml_cols_of(dml_formula *f, dml_term a, size_t first, size_t count);

@@ -1,11 +1,9 @@
 #include "dml/matrices/layout.h"
 
-#include "dml/matrices/cells.h"
+#include "dml/matrices/batches.h"
 #include "dml/support/limits.h"
 #include "dml/values/format.h"
 #include "dml/values/list.h"
-
-#include <ferry/sparse.h>
 
 #include <math.h>
 #include <string.h>
@@ -29,37 +27,31 @@ static ferry_status spell_cell(double cell, const dml_layout *how, const char *a
     return dml_text_append(text, after, strlen(after));
 }
 
-static ferry_status spell_rows(const ferry_matrix *matrix, const dml_layout *how, dml_text **text)
+typedef struct {
+    const dml_layout *how;
+    size_t cols;
+    dml_text **text;
+} page;
+
+static ferry_status spell_batch(void *state, const dml_batch *batch)
 {
-    dml_shape shape = dml_shape_of(matrix);
-    if (2.0 * (double)shape.rows * (double)shape.cols > DML_MAX_STRING)
-        return dml_text_refuse_length();
-    double *cells = NULL;
-    ferry_status status = dml_matrix_to_doubles(matrix, &cells);
-    for (size_t i = 0; status == FERRY_OK && i < shape.rows * shape.cols; i++) {
-        bool ends_line = (i + 1) % shape.cols == 0;
-        status = spell_cell(cells[i], how, ends_line ? how->line_separator : how->separator, text);
+    const page *p = state;
+    for (size_t i = 0; i < batch->count; i++) {
+        bool ends_line = (batch->first + i + 1) % p->cols == 0;
+        DML_TRY(spell_cell(batch->cells[0][i], p->how,
+                           ends_line ? p->how->line_separator : p->how->separator, p->text));
     }
-    free(cells);
-    return status;
+    return FERRY_OK;
 }
 
-static ferry_status spell_nonzeros(const ferry_matrix *matrix, const dml_layout *how,
-                                   dml_text **text)
+static ferry_status spell_nonzero(void *state, size_t row, size_t col, double value)
 {
-    enum { BATCH = 256 };
-    size_t rows[BATCH], cols[BATCH], count;
-    double cells[BATCH];
-    ferry_cursor cursor = {0};
-    do {
-        DML_TRY(ferry_matrix_get_nonzeros(matrix, &cursor, BATCH, rows, cols, cells, &count));
-        for (size_t i = 0; i < count; i++) {
-            DML_TRY(dml_text_printf(text, "%zu%s%zu%s", rows[i] + 1, how->separator, cols[i] + 1,
-                                    how->separator));
-            DML_TRY(spell_cell(cells[i], how, how->line_separator, text));
-        }
-    } while (count == BATCH);
-    return FERRY_OK;
+    const page *p = state;
+    if (value == 0)
+        return FERRY_OK;
+    const char *separator = p->how->separator;
+    DML_TRY(dml_text_printf(p->text, "%zu%s%zu%s", row + 1, separator, col + 1, separator));
+    return spell_cell(value, p->how, p->how->line_separator, p->text);
 }
 
 static ferry_status spell_matrix(const ferry_matrix *matrix, const dml_layout *how, dml_text **text)
@@ -72,11 +64,16 @@ static ferry_status spell_matrix(const ferry_matrix *matrix, const dml_layout *h
     DML_TRY(dml_text_append(text, "", 0));
     if (shown.rows == 0 || shown.cols == 0)
         return FERRY_OK;
+    if (!how->sparse && 2.0 * (double)shown.rows * (double)shown.cols > DML_MAX_STRING)
+        return dml_text_refuse_length();
 
-    ferry_matrix *corner;
-    DML_TRY(ferry_matrix_slice(matrix, shown, &corner));
-    ferry_status status = (how->sparse ? spell_nonzeros : spell_rows)(corner, how, text);
-    ferry_matrix_destroy(corner);
+    dml_value corner;
+    DML_TRY(ferry_matrix_slice(matrix, shown, dml_new_matrix(&corner)));
+    page p = {how, shown.cols, text};
+    ferry_status status =
+        how->sparse ? dml_walk_rows(corner.matrix, (dml_visitor){.cell = spell_nonzero}, &p)
+                    : dml_read_batches(&corner, 1, spell_batch, &p);
+    dml_value_release(&corner);
     return status;
 }
 

@@ -182,12 +182,12 @@ ferry_status dml_resolve_call(dml_program *program, const dml_function *caller, 
     if (function)
         return call_function(&at, function);
 
-    const char *name = dml_builtin_usual_name(call->name);
-    const dml_builtin *builtin = dml_builtin_find(name);
+    const dml_builtin *builtin = dml_builtin_find(call->name);
     if (builtin)
         return call_builtin(&at, builtin);
-    DML_TRY(dml_builtin_check_supported(name));
+    DML_TRY(dml_builtin_check_supported(call->name));
 
+    const char *name = dml_builtin_script_name(call->name);
     dml_module *script;
     DML_TRY(dml_module_load_builtin(program, name, &script));
     return script ? call_script(&at, script, name) : refuse_name(&at, name);
