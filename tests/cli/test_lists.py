@@ -103,6 +103,8 @@ def test_named_entries_are_in_the_order_that_systemds_gives_them(ferry: Ferry) -
         {
             "list(z=1, b=2, y=3, a=4)": "[4, 2, 3, 1]",
             "list(z=1, b=2, 3)": "[1, 2, 3]",
+            # These share a bin, and the ninth makes the table grow early.
+            "list(aa=1, aq=2, bb=3, br=4, cc=5, cs=6, dd=7, dt=8, ee=9)": "[1, 3, 5, 7, 9, 2, 4, 6, 8]",
             f"list({', '.join(entries[:12])})": "[4, 6, 10, 11, 7, 8, 1, 9, 3, 5, 12, 2]",
             f"list({', '.join(entries)})": "[11, 7, 8, 9, 12, 2, 4, 6, 10, 1, 3, 5, 13]",
         },

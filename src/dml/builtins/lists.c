@@ -1,6 +1,8 @@
 /* Making lists, and adding and removing their entries. */
 #include "dml/builtins/lists.h"
 
+#include "dml/numerics/hash_set.h"
+#include "dml/support/scratch.h"
 #include "dml/values/indexing.h"
 
 static ferry_status make_list(const dml_call *call, dml_value *out)
@@ -11,37 +13,37 @@ static ferry_status make_list(const dml_call *call, dml_value *out)
     return FERRY_OK;
 }
 
-/** Where a java.util.HashMap of `buckets`, a power of two, keeps `name`. */
-static size_t java_bucket(const dml_text *name, size_t buckets)
+/** Java's String.hashCode(). Names are ASCII. */
+static uint32_t hash_name(const dml_text *name)
 {
     uint32_t hash = 0;
     for (size_t i = 0; i < name->length; i++)
         hash = 31 * hash + (unsigned char)name->chars[i];
-    return (hash ^ hash >> 16) & (buckets - 1);
+    return hash;
 }
 
 /** SystemDS passes the entries through a hash table, and positions in the list follow its order. */
-static void sort_as_java_does(dml_list *list)
+static ferry_status add_in_hash_order(const dml_call *call, dml_keyed *order, dml_list **list)
 {
-    size_t buckets = 16;
-    while (list->count > buckets / 4 * 3)
-        buckets *= 2;
-    for (size_t i = 1; i < list->count; i++) {
-        dml_entry entry = list->entries[i];
-        size_t bucket = java_bucket(entry.name, buckets), at = i;
-        for (; at > 0 && java_bucket(list->entries[at - 1].name, buckets) > bucket; at--)
-            list->entries[at] = list->entries[at - 1];
-        list->entries[at] = entry;
+    size_t count = call->argument_count / 2;
+    for (size_t i = 0; i < count; i++)
+        order[i] = (dml_keyed){hash_name(call->arguments[2 * i].string), 2 * i};
+    DML_TRY(dml_sort_as_hashed(order, count));
+    for (size_t i = 0; i < count; i++) {
+        const dml_value *pair = &call->arguments[order[i].load];
+        DML_TRY(dml_list_append(list, pair[0].string, &pair[1]));
     }
+    return FERRY_OK;
 }
 
 static ferry_status make_named_list(const dml_call *call, dml_value *out)
 {
+    dml_keyed *order;
     DML_TRY(dml_list_create(call->argument_count / 2, out));
-    for (size_t i = 0; i < call->argument_count; i += 2)
-        DML_TRY(dml_list_append(&out->list, call->arguments[i].string, &call->arguments[i + 1]));
-    sort_as_java_does(out->list);
-    return FERRY_OK;
+    DML_TRY(DML_ALLOCATE(order, call->argument_count / 2));
+    ferry_status status = add_in_hash_order(call, order, &out->list);
+    free(order);
+    return status;
 }
 
 /** A list of one entry stands for that entry, as that is what L[i] gives. */

@@ -5,7 +5,6 @@
  */
 #include "dml/numerics/hash_set.h"
 
-#include "dml/numerics/sorting.h"
 #include "dml/support/scratch.h"
 
 enum {
@@ -240,4 +239,33 @@ void dml_hash_set_free(dml_hash_set *set)
     free(set->bins);
     free(set->nodes);
     *set = (dml_hash_set){0};
+}
+
+/* Other objects. A double hashes as the xor of its halves, so one can stand in for any item. */
+
+static double stand_in_for(dml_keyed item)
+{
+    return dml_key_value(DML_SIGN_BIT | item.load << 32 | (item.load ^ item.key));
+}
+
+static dml_keyed item_behind(double stand_in)
+{
+    uint64_t bits = dml_key_bits(dml_key_of(stand_in)), load = bits >> 32;
+    return (dml_keyed){(uint32_t)bits ^ load, load};
+}
+
+ferry_status dml_sort_as_hashed(dml_keyed *items, size_t count)
+{
+    dml_hash_set set = {0};
+    double *listed;
+    ferry_status status = DML_ALLOCATE(listed, count);
+    for (size_t i = 0; i < count && status == FERRY_OK; i++)
+        status = dml_hash_set_add(&set, stand_in_for(items[i]));
+    if (status == FERRY_OK)
+        status = dml_hash_set_list(&set, listed);
+    for (size_t i = 0; i < count && status == FERRY_OK; i++)
+        items[i] = item_behind(listed[i]);
+    dml_hash_set_free(&set);
+    free(listed);
+    return status;
 }

@@ -5,9 +5,7 @@
 #ifndef DML_NUMERICS_HASH_SET_H
 #define DML_NUMERICS_HASH_SET_H
 
-#include "dml/support/failure.h"
-
-#include <stdint.h>
+#include "dml/numerics/sorting.h"
 
 /** Zeroed, it is empty. */
 typedef struct {
@@ -26,5 +24,11 @@ ferry_status dml_hash_set_list(const dml_hash_set *set, double *out_values);
 void dml_hash_set_clear(dml_hash_set *set);
 
 void dml_hash_set_free(dml_hash_set *set);
+
+/**
+ * Puts items in the order in which such a set would list objects of any kind. Each key is an
+ * object's hashCode(). The loads differ, and are below 2^30.
+ */
+ferry_status dml_sort_as_hashed(dml_keyed *items, size_t count);
 
 #endif
