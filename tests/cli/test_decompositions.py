@@ -90,7 +90,7 @@ def test_solve_fits_collinear_features(
     ferry: Ferry, precision: str, error: float
 ) -> None:
     ferry.flags = ("--precision", precision)
-    x, y = np.hstack([TALL, TALL[:, :1] * 1024]), np.arange(9.0)[:, None]
+    x, y = np.hstack([TALL, TALL[:, :1] * [1024, 0]]), np.arange(9.0)[:, None]
     [fitted] = ferry.compute(
         ["X %*% solve(t(X) %*% X, t(X) %*% y)"], {"X": x, "y": y}
     ).values()
@@ -108,6 +108,9 @@ def test_solve_fits_collinear_features(
         ("[U, S, V] = svd(matrix(NaN, 2, 3))", "NaN or infinite"),
         ("[P, L, U] = lu(matrix(1, 2, 2))", "singular"),
         ("X = solve(matrix(1, 2, 2), seq(1, 2))", "singular, and no solution fits"),
+        ("X = solve(matrix(1, 2, 2), seq(1, 2) * 1e200)", "no solution fits"),
+        ("X = solve(matrix(1, 2, 2), seq(1, 2) * 1e-200)", "no solution fits"),
+        ("X = solve(matrix(1, 2, 2), matrix('1e9 1 1e9 2', 2, 2))", "no solution fits"),
         ("X = solve(matrix(0, 2, 2), seq(1, 2))", "singular"),
         ("X = inv(matrix(1, 2, 2))", "singular"),
         ("X = cholesky(matrix(-1, 2, 2))", "not positive definite"),

@@ -5,61 +5,39 @@
  */
 #include "dml/matrices/solve.h"
 
+#include "dml/matrices/formula.h"
+
 #include <float.h>
+#include <math.h>
 
 static double epsilon_of(const ferry_matrix *a)
 {
     return ferry_matrix_type(a) == FERRY_F64 ? DBL_EPSILON : FLT_EPSILON;
 }
 
-static ferry_status sum_squares(const ferry_matrix *a, double *out)
+/** A column, just above the rounding error of each cell on the diagonal, and 1 where that is 0. */
+static dml_term make_ridge(dml_formula *f, dml_term a)
 {
-    ferry_matrix *sum;
-    DML_TRY(ferry_matrix_dot(a, a, &sum));
-    ferry_status status = ferry_matrix_get(sum, 0, 0, out);
-    ferry_matrix_destroy(sum);
-    return status;
+    dml_term ridge = dml_with_number(f, dml_diagonal(f, a), FERRY_OP_MULTIPLY, 64 * epsilon_of(a));
+    return dml_plus(f, ridge, dml_with_number(f, ridge, FERRY_OP_EQUAL, 0));
 }
 
-/** A column, just above the rounding error of each cell on the diagonal. */
-static ferry_status make_ridge(const ferry_matrix *a, ferry_matrix **out)
+/** Of each column. Unlike a sum of squares, it can neither overflow nor vanish. */
+static dml_term greatest_magnitude(dml_formula *f, dml_term a)
 {
-    ferry_matrix *diagonal;
-    DML_TRY(ferry_matrix_diag(a, &diagonal));
-    ferry_status status =
-        ferry_matrix_scalar_right(FERRY_OP_MULTIPLY, diagonal, 64 * epsilon_of(a), out);
-    ferry_matrix_destroy(diagonal);
-    return status;
+    return dml_aggregated(f, FERRY_AGG_MAX, FERRY_PER_COL, dml_apply(f, FERRY_OP_ABS, a));
 }
 
-static ferry_status solve_with_ridge(const ferry_matrix *a, const ferry_matrix *ridge,
-                                     const ferry_matrix *b, ferry_matrix **out)
+static bool is_negligible(dml_formula *f, dml_term residual, dml_term b)
 {
-    ferry_matrix *square, *raised;
-    DML_TRY(ferry_matrix_diag(ridge, &square));
-    ferry_status status = ferry_matrix_binary(FERRY_OP_ADD, a, square, &raised);
-    ferry_matrix_destroy(square);
-    DML_TRY(status);
-    status = ferry_matrix_solve(raised, b, out);
-    ferry_matrix_destroy(raised);
-    return status;
-}
-
-/** What the ridge contributes to `b` is what the system itself misses it by. */
-static ferry_status check_residual(const ferry_matrix *ridge, const ferry_matrix *x,
-                                   const ferry_matrix *b)
-{
-    ferry_matrix *residual;
-    double missed, wanted;
-    DML_TRY(ferry_matrix_binary(FERRY_OP_MULTIPLY, x, ridge, &residual));
-    ferry_status status = sum_squares(residual, &missed);
-    ferry_matrix_destroy(residual);
-    DML_TRY(status);
-    DML_TRY(sum_squares(b, &wanted));
-    if (missed <= epsilon_of(b) * wanted)
-        return FERRY_OK;
-    return DML_MISTAKE("cannot solve: the %zu x %zu matrix is singular, and no solution fits",
-                       ferry_matrix_rows(x), ferry_matrix_rows(x));
+    dml_term allowed =
+        dml_with_number(f, greatest_magnitude(f, b), FERRY_OP_MULTIPLY, sqrt(epsilon_of(b)));
+    dml_term fits = dml_cellwise(f, greatest_magnitude(f, residual), FERRY_OP_LESS_EQUAL, allowed);
+    dml_term all_fit = dml_aggregated(f, FERRY_AGG_MIN, FERRY_OVER_ALL, fits);
+    double answer = 0;
+    if (f->status == FERRY_OK)
+        f->status = ferry_matrix_get(all_fit, 0, 0, &answer);
+    return answer != 0;
 }
 
 ferry_status dml_solve(const ferry_matrix *a, const ferry_matrix *b, dml_value *out)
@@ -68,11 +46,15 @@ ferry_status dml_solve(const ferry_matrix *a, const ferry_matrix *b, dml_value *
     if (status != FERRY_ERR_ARGUMENT || ferry_matrix_rows(a) != ferry_matrix_cols(a))
         return status;
 
-    ferry_matrix *ridge;
-    DML_TRY(make_ridge(a, &ridge));
-    status = solve_with_ridge(a, ridge, b, &out->matrix);
-    if (status == FERRY_OK)
-        status = check_residual(ridge, out->matrix, b);
-    ferry_matrix_destroy(ridge);
-    return status;
+    dml_formula *f = &(dml_formula){0};
+    dml_term ridge = make_ridge(f, a);
+    dml_term x = dml_solved(f, dml_plus(f, a, dml_diagonal(f, ridge)), b);
+    /* What the ridge contributes to `b` is what the system itself misses it by. */
+    bool fits = is_negligible(f, dml_times(f, x, ridge), b);
+    dml_formula_keep(f, x, &out->matrix);
+    DML_TRY(dml_formula_end(f));
+    if (fits)
+        return FERRY_OK;
+    return DML_MISTAKE("cannot solve: the %zu x %zu matrix is singular, and no solution fits",
+                       ferry_matrix_rows(a), ferry_matrix_cols(a));
 }
