@@ -95,7 +95,7 @@ def digit() -> Matrix:
 
 @offered
 def strokes() -> Matrix:
-    """All 1,797 of those images, with only their darkest pixels: 17% of the cells."""
+    """All 1,797 of those images, with only their darkest pixels: 19% of the cells."""
     cells = datasets.load_digits().data
     return np.where(cells > 12, cells / 16, 0)
 
