@@ -51,6 +51,7 @@ def test_changing(ferry: Ferry) -> None:
             "N['b'] = 5; N['b']": "[5]",
             "N['b'] = list(z=5); N['z']": "[5]",
             "L[1:3] = list(a=4, b=5, c=6); L['b']": "[5]",
+            "list(ifelse(TRUE, N, 7), ifelse(FALSE, N, 7))": "[[1, 2], 7]",
             "append(L, 4)": "[1, 2, 3, 4]",
             "append(L, L[1])": "[1, 2, 3, 1]",
             "append(L, N)": "[1, 2, 3, [1, 2]]",

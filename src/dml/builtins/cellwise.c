@@ -90,12 +90,12 @@ static ferry_status outer(const dml_call *call, dml_value *out)
                        dml_value_describe(column).text, dml_value_describe(row).text);
 }
 
-static ferry_status choose_scalar(dml_value *test, dml_value *yes, dml_value *no, dml_value *out)
+static ferry_status choose_whole(dml_value *test, dml_value *yes, dml_value *no, dml_value *out)
 {
-    /* The result has the wider of the two types, whichever is chosen. */
+    /* Of two scalars, the result has the wider type, whichever is chosen. */
     dml_kind wider = yes->kind > no->kind ? yes->kind : no->kind;
     *out = dml_value_take(dml_number(test) != 0 ? yes : no);
-    return dml_value_convert(out, (dml_type)(1U << wider));
+    return wider == DML_LIST ? FERRY_OK : dml_value_convert(out, (dml_type)(1U << wider));
 }
 
 static ferry_status choose_cells(const dml_call *call, dml_value *out)
@@ -120,7 +120,7 @@ static ferry_status if_else(const dml_call *call, dml_value *out)
     dml_value *test = &call->arguments[0], *yes = &call->arguments[1], *no = &call->arguments[2];
     if (test->kind == DML_MATRIX || yes->kind == DML_MATRIX || no->kind == DML_MATRIX)
         return choose_cells(call, out);
-    return choose_scalar(test, yes, no, out);
+    return choose_whole(test, yes, no, out);
 }
 
 static ferry_status replace(const dml_call *call, dml_value *out)
