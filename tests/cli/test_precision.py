@@ -1,6 +1,7 @@
 """--precision single: matrices of floats, and scalars that are still doubles."""
 
 import numpy as np
+import pytest
 from harness import Ferry
 
 SINGLE = ("--precision", "single")
@@ -65,3 +66,12 @@ def test_a_scalars_file_keeps_a_double(ferry: Ferry) -> None:
 def test_a_fraction_held_as_a_float_picks_the_rank_that_was_meant(ferry: Ferry) -> None:
     script = 'print(toString(t(quantile(seq(1, 60), matrix("0.1 0.3 1", 3, 1)))))'
     assert ferry.run(script, *SINGLE).split() == ["6.000", "18.000", "60.000"]
+
+
+@pytest.mark.parametrize("sparsity", [1, 0.5, 0.1])
+def test_a_uniform_float_stays_below_the_maximum(ferry: Ferry, sparsity: float) -> None:
+    """Floats are 1 apart here, so a quarter of the values would round to the maximum."""
+    call = (
+        f"rand(rows=50, cols=50, min=2^23, max=2^23 + 2, sparsity={sparsity}, seed=1)"
+    )
+    assert ferry.run(f"print(max({call}) - 2^23)", *SINGLE) == "1.0\n"

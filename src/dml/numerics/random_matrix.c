@@ -98,7 +98,12 @@ static void start_drawing(drawing *d, const dml_random_recipe *recipe, const blo
 static double scaled(const dml_random_recipe *recipe, double variate)
 {
     double stretched = recipe->scale * variate; /* Apart, as Java does not fuse the two. */
-    return recipe->offset + stretched;
+    double value = recipe->offset + stretched;
+    /* Rounding must not reach the maximum, or floor(rand() * n) could be n. */
+    if (recipe->type == FERRY_F32 && recipe->pdf == DML_UNIFORM &&
+        (float)value == (float)(recipe->offset + recipe->scale))
+        return nextafterf((float)value, (float)recipe->offset);
+    return value;
 }
 
 /** The next cell that gets a value, or `count` if there is none. */
