@@ -151,10 +151,10 @@ ferry_status ferry_claims_commit(ferry_claims *claims)
         ferry_window *window = claim->window;
         if (window && writes(claim))
             FERRY_TRY(ferry_window_take_over(window, claim->span));
-        if (!window || !window->trace)
+        if (!window || !window->past)
             continue;
         ferry_list_append(&memory->windows, &window->link);
-        ferry_trace_touch(window->trace, claims->task, writes(claim));
+        ferry_past_touch(window->past, claims->task, writes(claim));
         if (!window->has_been_used)
             drop_superseded(window);
         window->has_been_used = true;

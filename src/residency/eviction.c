@@ -15,11 +15,11 @@ static candidate weigh(ferry_window *window, ferry_next_use next_use)
     if (ferry_window_is_redundant(window))
         return (candidate){window, REDUNDANT, 0};
     if (ferry_set_measure(&window->store->favoured, window->node.span))
-        return (candidate){window, FAVOURED, ferry_trace_distance(window->trace)};
+        return (candidate){window, FAVOURED, ferry_past_distance(window->past)};
     uint64_t use = next_use(window);
     if (use != FERRY_NO_KNOWN_USE)
         return (candidate){window, AWAITED, use};
-    return (candidate){window, NOT_AWAITED, ferry_trace_distance(window->trace)};
+    return (candidate){window, NOT_AWAITED, ferry_past_distance(window->past)};
 }
 
 static bool is_better(candidate a, candidate b)
@@ -29,7 +29,7 @@ static bool is_better(candidate a, candidate b)
 
 static bool serves_latest_piece(const ferry_window *window)
 {
-    return window->trace->last_use == window->memory->history.clock &&
+    return window->past->last_use == window->memory->history.clock &&
            !ferry_fence_has_passed(ferry_window_busy_until(window));
 }
 

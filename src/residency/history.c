@@ -24,62 +24,62 @@ void ferry_history_init(ferry_history *history, size_t capacity)
     ferry_list_init(&history->ghosts);
 }
 
-static uint64_t distance(const ferry_trace *trace, ferry_policy policy)
+static uint64_t distance(const ferry_past *past, ferry_policy policy)
 {
-    uint64_t age = trace->history->clock - trace->last_use;
+    uint64_t age = past->history->clock - past->last_use;
     if (policy == FERRY_POLICY_LRU)
         return age;
-    if (trace->interval)
-        return age <= trace->interval ? trace->interval - age : 2 * (age - trace->interval);
+    if (past->interval)
+        return age <= past->interval ? past->interval - age : 2 * (age - past->interval);
     /* A fresh result is about to be read. Anything else may be the first pass of a scan, whose
      * beginning will come round before its end, and may have done so already. */
-    if (trace->was_written)
+    if (past->was_written)
         return age;
-    uint64_t period = trace->history->scan_period;
+    uint64_t period = past->history->scan_period;
     return (age <= period ? period : NEVER_REUSED) - age;
 }
 
-uint64_t ferry_trace_distance(const ferry_trace *trace)
+uint64_t ferry_past_distance(const ferry_past *past)
 {
-    return distance(trace, trace->history->followed);
+    return distance(past, past->history->followed);
 }
 
 /* Simulation */
 
-static void simulate_eviction(ferry_trace *trace, ferry_policy policy)
+static void simulate_eviction(ferry_past *past, ferry_policy policy)
 {
-    if (!ferry_link_is_listed(&trace->simulated[policy]))
+    if (!ferry_link_is_listed(&past->simulated[policy]))
         return;
-    ferry_link_remove(&trace->simulated[policy]);
-    trace->history->simulations[policy].bytes -= ferry_span_size(trace->node.span);
+    ferry_link_remove(&past->simulated[policy]);
+    past->history->simulations[policy].bytes -= ferry_span_size(past->node.span);
 }
 
-static ferry_trace *simulated_victim(const ferry_history *history, ferry_policy policy)
+static ferry_past *simulated_victim(const ferry_history *history, ferry_policy policy)
 {
-    ferry_trace *victim = NULL;
+    ferry_past *victim = NULL;
     ferry_list_pincer pincer = ferry_pincer_start(&history->simulations[policy].resident);
     ferry_link *link;
     for (size_t i = 0; i < FERRY_VICTIM_SAMPLE && (link = ferry_pincer_next(&pincer)); i++) {
-        ferry_trace *trace = FERRY_OWNER(link - policy, ferry_trace, simulated);
-        bool is_in_use = trace->last_use == history->clock;
-        if (!is_in_use && (!victim || distance(trace, policy) > distance(victim, policy)))
-            victim = trace;
+        ferry_past *past = FERRY_OWNER(link - policy, ferry_past, simulated);
+        bool is_in_use = past->last_use == history->clock;
+        if (!is_in_use && (!victim || distance(past, policy) > distance(victim, policy)))
+            victim = past;
     }
     return victim;
 }
 
 /* Returns whether the policy would have missed. */
-static bool simulate_use(ferry_trace *trace, ferry_policy policy)
+static bool simulate_use(ferry_past *past, ferry_policy policy)
 {
-    ferry_history *history = trace->history;
+    ferry_history *history = past->history;
     ferry_simulation *simulation = &history->simulations[policy];
-    bool is_miss = !ferry_link_is_listed(&trace->simulated[policy]);
-    ferry_list_append(&simulation->resident, &trace->simulated[policy]);
+    bool is_miss = !ferry_link_is_listed(&past->simulated[policy]);
+    ferry_list_append(&simulation->resident, &past->simulated[policy]);
     if (!is_miss)
         return false;
 
-    simulation->bytes += ferry_span_size(trace->node.span);
-    ferry_trace *victim;
+    simulation->bytes += ferry_span_size(past->node.span);
+    ferry_past *victim;
     while (simulation->bytes > history->capacity && (victim = simulated_victim(history, policy)))
         simulate_eviction(victim, policy);
     return true;
@@ -114,67 +114,67 @@ static void watch_for_scan(ferry_history *history, size_t size, bool is_new)
     history->followed = FERRY_POLICY_INTERVAL;
 }
 
-void ferry_trace_touch(ferry_trace *trace, uint64_t task, bool writes)
+void ferry_past_touch(ferry_past *past, uint64_t task, bool writes)
 {
-    ferry_history *history = trace->history;
-    size_t size = ferry_span_size(trace->node.span);
-    if (trace->last_task != task)
-        watch_for_scan(history, size, !trace->last_use);
+    ferry_history *history = past->history;
+    size_t size = ferry_span_size(past->node.span);
+    if (past->last_task != task)
+        watch_for_scan(history, size, !past->last_use);
     /* The pieces of one task are one use, or a window that spans several would seem hot. */
-    if (trace->last_use && trace->last_task != task) {
-        uint64_t interval = history->clock - trace->last_use;
-        if (!trace->interval && !ferry_link_is_listed(&trace->simulated[FERRY_POLICY_LRU]))
+    if (past->last_use && past->last_task != task) {
+        uint64_t interval = history->clock - past->last_use;
+        if (!past->interval && !ferry_link_is_listed(&past->simulated[FERRY_POLICY_LRU]))
             history->scan_period = interval;
-        trace->interval = interval;
+        past->interval = interval;
     }
-    trace->last_use = history->clock;
-    trace->last_task = task;
-    trace->was_written = writes;
+    past->last_use = history->clock;
+    past->last_task = task;
+    past->was_written = writes;
 
     bool misses[FERRY_POLICIES];
     for (ferry_policy policy = 0; policy < FERRY_POLICIES; policy++)
-        misses[policy] = simulate_use(trace, policy);
+        misses[policy] = simulate_use(past, policy);
     keep_score(history, size, misses);
 }
 
 /* Lifetime */
 
-static void unlist_ghost(ferry_trace *trace)
+static void unlist_ghost(ferry_past *past)
 {
-    ferry_link_remove(&trace->ghost_link);
-    trace->history->ghost_count--;
+    ferry_link_remove(&past->ghost_link);
+    past->history->ghost_count--;
 }
 
-ferry_trace *ferry_trace_open(ferry_history *history, ferry_span_tree *tree, ferry_span span)
+ferry_past *ferry_past_open(ferry_history *history, ferry_span_tree *tree, ferry_span span)
 {
-    FERRY_TREE_EACH (ghost, tree, ferry_trace, span) {
+    FERRY_TREE_EACH (ghost, tree, ferry_past, span) {
         if (ghost->history == history && ferry_link_is_listed(&ghost->ghost_link) &&
             ferry_span_equals(ghost->node.span, span)) {
             unlist_ghost(ghost);
             return ghost;
         }
     }
-    ferry_trace *trace = ferry_alloc(sizeof *trace);
-    if (trace) {
-        *trace = (ferry_trace){.node.span = span, .tree = tree, .history = history};
-        ferry_tree_insert(tree, &trace->node);
+    ferry_past *past = ferry_alloc(sizeof *past);
+    if (past) {
+        *past = (ferry_past){.node.span = span, .tree = tree, .history = history};
+        ferry_tree_insert(tree, &past->node);
     }
-    return trace;
+    return past;
 }
 
-void ferry_trace_close(ferry_trace *trace)
+void ferry_past_close(ferry_past *past)
 {
-    ferry_history *history = trace->history;
-    ferry_list_append(&history->ghosts, &trace->ghost_link);
+    ferry_history *history = past->history;
+    ferry_list_append(&history->ghosts, &past->ghost_link);
     if (++history->ghost_count > MOST_GHOSTS)
-        ferry_trace_destroy(FERRY_OWNER(history->ghosts.next, ferry_trace, ghost_link));
+        ferry_past_destroy(FERRY_OWNER(history->ghosts.next, ferry_past, ghost_link));
 }
 
-void ferry_trace_destroy(ferry_trace *trace)
+void ferry_past_destroy(ferry_past *past)
 {
-    unlist_ghost(trace);
+    unlist_ghost(past);
     for (ferry_policy policy = 0; policy < FERRY_POLICIES; policy++)
-        simulate_eviction(trace, policy);
-    ferry_tree_remove(trace->tree, &trace->node);
-    free(trace);
+        simulate_eviction(past, policy);
+    ferry_tree_remove(past->tree, &past->node);
+    free(past);
 }

@@ -29,35 +29,35 @@ typedef struct {
     double lead;    /* how many more bytes LRU has missed than intervals, fading with time */
     size_t novelty; /* bytes used for the first time, less those used again */
     ferry_simulation simulations[FERRY_POLICIES];
-    ferry_link ghosts; /* traces whose windows have gone, oldest first */
+    ferry_link ghosts; /* pasts whose windows have gone, oldest first */
     size_t ghost_count;
 } ferry_history;
 
 /* The past of one window. It outlives the window, so as to be there when that comes back. */
 typedef struct {
     ferry_span_node node;
-    ferry_span_tree *tree; /* its array's traces */
+    ferry_span_tree *tree; /* its array's pasts */
     ferry_history *history;
     uint64_t last_use, last_task;
     uint64_t interval; /* 0 until a second task has used it */
     bool was_written;  /* by its last use */
     ferry_link simulated[FERRY_POLICIES];
     ferry_link ghost_link;
-} ferry_trace;
+} ferry_past;
 
 void ferry_history_init(ferry_history *history, size_t capacity);
 
-/* The trace that a window over `span` left in `tree`, or else a new one; NULL without memory. */
-ferry_trace *ferry_trace_open(ferry_history *history, ferry_span_tree *tree, ferry_span span);
+/* The past that a window over `span` left in `tree`, or else a new one; NULL without memory. */
+ferry_past *ferry_past_open(ferry_history *history, ferry_span_tree *tree, ferry_span span);
 /* Its window has gone. */
-void ferry_trace_close(ferry_trace *trace);
-/* Its array has gone. The trace must be closed. */
-void ferry_trace_destroy(ferry_trace *trace);
+void ferry_past_close(ferry_past *past);
+/* Its array has gone. The past must be closed. */
+void ferry_past_destroy(ferry_past *past);
 
 /* Records a use at the present tick of the clock. */
-void ferry_trace_touch(ferry_trace *trace, uint64_t task, bool writes);
+void ferry_past_touch(ferry_past *past, uint64_t task, bool writes);
 
 /* How far off its next use seems: the greater, the better a victim. */
-uint64_t ferry_trace_distance(const ferry_trace *trace);
+uint64_t ferry_past_distance(const ferry_past *past);
 
 #endif

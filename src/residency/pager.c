@@ -12,7 +12,7 @@ typedef struct {
     size_t size;       /* of the pages that the array has in it */
     ferry_link link;   /* listed while it is resident */
     ferry_span extent; /* in the spill file; empty until it has been there */
-    ferry_trace *trace;
+    ferry_past *past;
     unsigned pins;
     bool is_dirty;
 } chunk;
@@ -140,7 +140,7 @@ static uint64_t rank(const chunk *one)
     if (!holds_anything(one))
         return UINT64_MAX;
     bool is_favoured = ferry_set_measure(&one->window->store->favoured, one->node.span);
-    return is_favoured ? 0 : 1 + ferry_trace_distance(one->trace);
+    return is_favoured ? 0 : 1 + ferry_past_distance(one->past);
 }
 
 static chunk *choose_victim(const ferry_pager *pager, bool may_save, ferry_fence *out_wait)
@@ -264,9 +264,9 @@ static ferry_status add_chunk(ferry_window *window, ferry_span span)
         return FERRY_ERR_HOST_MEMORY;
     *one = (chunk){.node.span = span, .window = window};
     one->size = size_within(one, window->node.span.end);
-    one->trace = ferry_trace_open(&window->memory->history, &window->store->traces,
-                                  (ferry_span){span.begin, span.begin + one->size});
-    if (!one->trace) {
+    one->past = ferry_past_open(&window->memory->history, &window->store->pasts,
+                                (ferry_span){span.begin, span.begin + one->size});
+    if (!one->past) {
         free(one);
         return FERRY_ERR_HOST_MEMORY;
     }
@@ -321,7 +321,7 @@ ferry_status ferry_pager_load(ferry_window *window, ferry_span span, bool writes
         ferry_list_append(&host->pager.chunks, &one->link);
         one->is_dirty |= writes;
         host->history.clock++;
-        ferry_trace_touch(one->trace, host->pager.task, false);
+        ferry_past_touch(one->past, host->pager.task, false);
     }
     return FERRY_OK;
 }
@@ -340,7 +340,7 @@ void ferry_pager_cut(ferry_window *window, size_t size)
         if (is_resident(one))
             leave_memory(one);
         ferry_spill_give(&pager->spill, one->extent);
-        ferry_trace_close(one->trace);
+        ferry_past_close(one->past);
         ferry_tree_remove(&window->chunks, &one->node);
         free(one);
     }

@@ -54,7 +54,7 @@ ferry_status ferry_window_create(ferry_memory *device_memory, ferry_store *store
         goto free_window;
     if (store->is_anchored)
         status = make_current(window, store);
-    else if (!(window->trace = ferry_trace_open(&device_memory->history, &store->traces, span)))
+    else if (!(window->past = ferry_past_open(&device_memory->history, &store->pasts, span)))
         status = FERRY_ERR_HOST_MEMORY;
     if (status != FERRY_OK)
         goto give_block;
@@ -153,8 +153,8 @@ void ferry_window_destroy(ferry_window *window)
         ferry_order users = {.device = memory->device, .local = window->freed_after};
         ferry_window_order(window, window->node.span, true, &users);
         ferry_pool_give(&memory->pool, window->block, users.local);
-        if (window->trace)
-            ferry_trace_close(window->trace);
+        if (window->past)
+            ferry_past_close(window->past);
     } else if (!ferry_fence_has_passed(ferry_window_busy_until(window))) {
         ferry_list_append(&memory->draining, &window->link);
         return;
@@ -179,8 +179,8 @@ void ferry_store_deinit(ferry_store *store)
     ferry_span everywhere = {0, SIZE_MAX}; /* it may once have been larger */
     FERRY_TREE_EACH (window, &store->windows, ferry_window, everywhere)
         ferry_window_destroy(window);
-    FERRY_TREE_EACH (trace, &store->traces, ferry_trace, everywhere)
-        ferry_trace_destroy(trace);
+    FERRY_TREE_EACH (past, &store->pasts, ferry_past, everywhere)
+        ferry_past_destroy(past);
     ferry_pager_release(store);
     ferry_set_clear(&store->favoured);
     ferry_set_clear(&store->written);

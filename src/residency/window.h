@@ -57,7 +57,7 @@ static inline ferry_memory *ferry_device_memory(const ferry_device *device)
 typedef struct {
     size_t size;
     ferry_span_tree windows; /* in every memory */
-    ferry_span_tree traces;
+    ferry_span_tree pasts;
     ferry_span_set written; /* all other bytes are zeros, which are never copied */
     ferry_losses losses;
     ferry_span_set favoured; /* by ferry_pin() */
@@ -86,7 +86,7 @@ typedef struct ferry_window {
 
     ferry_pages pages;       /* if the host can see it */
     ferry_pool_block *block; /* if it counts against a device's budget */
-    ferry_trace *trace;      /* if it can be evicted */
+    ferry_past *past;        /* if it can be evicted */
     bool is_paged;           /* under the host's budget */
     ferry_span_tree chunks;
 

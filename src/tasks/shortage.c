@@ -81,7 +81,7 @@ static size_t bytes_viewed(const ferry_task *task)
     size_t bytes = 0;
     FERRY_LIST_EACH (view, &task->executor->context->views, ferry_task, link) {
         const ferry_window *window = view->claims.items->window;
-        if (view->executor == task->executor && window && window->trace &&
+        if (view->executor == task->executor && window && window->past &&
             !ferry_task_touches(task, ferry_window_array(window)))
             bytes += window->block->size / window->loans;
     }
