@@ -1,7 +1,7 @@
 # libferry: every folder here but those of the matrix library and the command.
 
 file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c *.cl *.cuh)
-list(FILTER files EXCLUDE REGEX "^(matrix|io|dml|cli|substitutes|backend/opencl)/")
+list(FILTER files EXCLUDE REGEX "^(matrix|io|dml|cli|report|substitutes|backend/opencl)/")
 list(TRANSFORM files PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(c_files ${files})
 list(FILTER c_files INCLUDE REGEX "\\.c$")

@@ -43,7 +43,10 @@ FERRY_API void ferry_array_destroy(ferry_array *array);
  */
 FERRY_API ferry_status ferry_array_resize(ferry_array *array, size_t count);
 
-/** A name for messages, which is copied and may be cut short. Set it before sharing the array. */
+/**
+ * A name for messages and traces, which is copied and may be cut short. No other thread may be
+ * passing the array to a call.
+ */
 FERRY_API void ferry_array_set_name(ferry_array *array, const char *name);
 
 FERRY_API ferry_context *ferry_array_context(const ferry_array *array);

@@ -26,7 +26,12 @@ typedef struct {
     void *opencl_context;
     /** Gives events the times that ferry_event_elapsed() needs, at some cost to each task. */
     bool timing;
-    uint64_t reserved[9];
+    /**
+     * A file for a timeline, in Chrome's trace format; "" keeps none. FERRY_TRACE; by default none.
+     * If it cannot be written, stderr gets one line and the program goes on.
+     */
+    const char *trace;
+    uint64_t reserved[8];
 } ferry_options;
 
 /** Totals since the context was created. */

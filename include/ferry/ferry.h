@@ -29,6 +29,7 @@
 #include <ferry/status.h>
 #include <ferry/storage.h>
 #include <ferry/task.h>
+#include <ferry/trace.h>
 #include <ferry/transfer.h>
 #include <ferry/type.h>
 #include <ferry/typed.h>

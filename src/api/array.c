@@ -3,6 +3,7 @@
 #include "base/type.h"
 #include "residency/coherence.h"
 #include "tasks/resize.h"
+#include "trace/trace.h"
 
 #include <stdio.h>
 
@@ -56,8 +57,12 @@ void ferry_array_destroy(ferry_array *array)
 
 void ferry_array_set_name(ferry_array *array, const char *name)
 {
-    if (array)
-        snprintf(array->name, sizeof array->name, "%s", name ? name : "");
+    if (!array || ferry_context_lock(array->context) != FERRY_OK)
+        return;
+    snprintf(array->name, sizeof array->name, "%s", name ? name : "");
+    if (array->context->observer)
+        ferry_trace_name(array);
+    pthread_mutex_unlock(&array->context->lock);
 }
 
 ferry_context *ferry_array_context(const ferry_array *array)

@@ -13,11 +13,20 @@
 #include "tasks/wait.h"
 #include "tasks/watcher.h"
 #include "tasks/workers.h"
+#include "trace/trace.h"
+
+#include <string.h>
 
 static const char *environment(const char *name)
 {
     const char *value = getenv(name);
     return value && *value ? value : NULL;
+}
+
+static bool is_set(const char *name)
+{
+    const char *value = environment(name);
+    return value && strcmp(value, "0") != 0;
 }
 
 static ferry_status complete_size(size_t *size, const char *name)
@@ -36,6 +45,10 @@ static ferry_status complete_options(ferry_options *options)
     const char *folders[] = {environment("FERRY_SPILL_DIR"), environment("TMPDIR"), "/var/tmp"};
     for (size_t i = 0; !options->spill_dir || !*options->spill_dir; i++)
         options->spill_dir = folders[i];
+    if (!options->trace)
+        options->trace = environment("FERRY_TRACE");
+    if (options->trace && !*options->trace)
+        options->trace = NULL;
     FERRY_TRY(complete_size(&options->device_memory, "FERRY_DEVICE_MEMORY"));
     return complete_size(&options->host_memory, "FERRY_HOST_MEMORY");
 }
@@ -45,7 +58,7 @@ static ferry_status open_device(ferry_device *device, const ferry_device_entry *
 {
     ferry_open_options wanted = {.adopted =
                                      entry->backend->is_within ? options->opencl_context : NULL,
-                                 .is_timed = options->timing};
+                                 .is_timed = options->timing || options->trace};
     FERRY_TRY(ferry_device_open(device, entry, &wanted));
     ferry_device_info *info = &device->description.info;
     size_t free = info->memory;
@@ -121,21 +134,16 @@ static ferry_status add_plain_memory(ferry_context *context)
     return ferry_window_borrow(&context->executors->memory, &context->plain->store, NULL);
 }
 
-ferry_status ferry_context_create_on(const ferry_backend *const *backends,
-                                     const ferry_options *options, ferry_context **out)
+ferry_status ferry_context_create_exactly(const ferry_backend *const *backends,
+                                          const ferry_options *options, ferry_context **out)
 {
-    FERRY_REQUIRE(out);
-    *out = NULL;
-    ferry_options chosen = options ? *options : (ferry_options){0};
-    FERRY_TRY(complete_options(&chosen));
-
     ferry_context *context = ferry_alloc(sizeof *context);
     if (!context)
         return FERRY_ERR_HOST_MEMORY;
     *context = (ferry_context){.lock = PTHREAD_MUTEX_INITIALIZER,
                                .generation = ferry_process_generation(),
                                .workers.wake = PTHREAD_COND_INITIALIZER,
-                               .is_timed = chosen.timing,
+                               .is_timed = options->timing,
                                .progress = PTHREAD_COND_INITIALIZER};
     ferry_list_init(&context->queues);
     ferry_list_init(&context->arrays);
@@ -148,9 +156,9 @@ ferry_status ferry_context_create_on(const ferry_backend *const *backends,
     ferry_list_init(&context->workers.runnable);
 
     pthread_mutex_lock(&context->lock);
-    ferry_status status = ferry_cache_locate(chosen.cache_dir, &context->cache_dir);
+    ferry_status status = ferry_cache_locate(options->cache_dir, &context->cache_dir);
     if (status == FERRY_OK)
-        status = open_devices(context, backends, &chosen);
+        status = open_devices(context, backends, options);
     if (status == FERRY_OK)
         status = add_plain_memory(context);
     pthread_mutex_unlock(&context->lock);
@@ -160,6 +168,20 @@ ferry_status ferry_context_create_on(const ferry_backend *const *backends,
     }
     ferry_exit_enlist(context);
     *out = context;
+    return FERRY_OK;
+}
+
+ferry_status ferry_context_create_on(const ferry_backend *const *backends,
+                                     const ferry_options *options, ferry_context **out)
+{
+    FERRY_REQUIRE(out);
+    *out = NULL;
+    ferry_options chosen = options ? *options : (ferry_options){0};
+    FERRY_TRY(complete_options(&chosen));
+    FERRY_TRY(ferry_context_create_exactly(backends, &chosen, out));
+    ferry_trace_start(*out, (ferry_trace_outputs){.path = chosen.trace,
+                                                  .logs = is_set("FERRY_LOG"),
+                                                  .sums_up = is_set("FERRY_STATS")});
     return FERRY_OK;
 }
 
@@ -180,6 +202,7 @@ static void finish_work(ferry_context *context)
     FERRY_LIST_EACH (array, &context->arrays, ferry_array, link)
         if (array->is_wrapping)
             (void)ferry_wrapped_write_back(array);
+    ferry_wait_for_all(context); /* for the stamps behind those copies, if it is traced */
     context->is_stopping = true;
     pthread_mutex_unlock(&context->lock);
 
@@ -194,6 +217,7 @@ void ferry_context_destroy(ferry_context *context)
         return;
     finish_work(context);
     ferry_exit_delist(context);
+    ferry_trace_stop(context);
     FERRY_LIST_EACH (event, &context->events, ferry_event, link)
         ferry_event_release(event);
     FERRY_LIST_EACH (program, &context->programs, ferry_program, link)
@@ -231,22 +255,7 @@ ferry_stats ferry_context_stats(ferry_context *context)
         return (ferry_stats){0};
     if (ferry_context_lock(context) != FERRY_OK)
         return (ferry_stats){0};
-    const ferry_pager *pager = &context->executors->memory.pager;
-    ferry_stats stats = {.bytes_spilled = pager->bytes_spilled,
-                         .bytes_unspilled = pager->bytes_unspilled,
-                         .peak_host_bytes = pager->peak,
-                         .launches = context->launches,
-                         .kernels_compiled = context->kernels_compiled,
-                         .kernels_loaded = context->kernels_loaded};
-    for (unsigned i = 1; i < context->executor_count; i++) {
-        const ferry_memory *memory = &context->executors[i].memory;
-        stats.bytes_to_device += memory->bytes_uploaded;
-        stats.bytes_to_host += memory->bytes_downloaded;
-        stats.bytes_between_devices += memory->bytes_from_peers;
-        stats.device_bytes += memory->pool.taken;
-        stats.evictions += memory->evictions;
-        stats.peak_device_bytes = ferry_max(stats.peak_device_bytes, memory->pool.peak);
-    }
+    ferry_stats stats = ferry_context_count(context);
     pthread_mutex_unlock(&context->lock);
     return stats;
 }

@@ -2,6 +2,7 @@
 
 #include "base/thread.h"
 #include "tasks/workers.h"
+#include "trace/trace.h"
 
 #include <sys/syscall.h>
 #include <time.h>
@@ -70,6 +71,7 @@ static void stop_kernels(void)
         return;
     ferry_process_begin_exit();
     (void)await_quiet();
+    ferry_trace_read_clocks();
 }
 
 /* A driver goes on registering handlers as it compiles, and only a destructor of the exiting thread

@@ -5,6 +5,7 @@
 #include "tasks/arg.h"
 #include "tasks/graph.h"
 #include "tasks/submit.h"
+#include "trace/trace.h"
 
 #include <ferry/transfer.h>
 
@@ -17,13 +18,16 @@ static ferry_status read_range(ferry_arg range, ferry_arg_fields *out, ferry_spa
     return ferry_array_span(out->array, out->first, out->count, out_span);
 }
 
-static ferry_status favour(ferry_arg range, ferry_status (*change)(ferry_span_set *, ferry_span))
+static ferry_status favour(ferry_arg range, bool is_pinned)
 {
     ferry_arg_fields arg;
     ferry_span span = {0};
     FERRY_TRY(read_range(range, &arg, &span));
     FERRY_TRY(ferry_context_lock(arg.array->context));
-    ferry_status status = change(&arg.array->store.favoured, span);
+    ferry_status status =
+        (is_pinned ? ferry_set_add : ferry_set_remove)(&arg.array->store.favoured, span);
+    if (status == FERRY_OK && arg.array->context->observer)
+        ferry_trace_pin(arg.array, span, is_pinned);
     pthread_mutex_unlock(&arg.array->context->lock);
     return status;
 }
@@ -33,12 +37,12 @@ ferry_status ferry_pin(ferry_queue *queue, ferry_arg range)
     FERRY_REQUIRE(queue);
     FERRY_TRY(read_range(range, &(ferry_arg_fields){0}, &(ferry_span){0}));
     FERRY_TRY(ferry_prefetch_range(queue, range, NULL));
-    return favour(range, ferry_set_add);
+    return favour(range, true);
 }
 
 ferry_status ferry_unpin(ferry_arg range)
 {
-    return favour(range, ferry_set_remove);
+    return favour(range, false);
 }
 
 static ferry_status submit_chore(ferry_queue *queue, ferry_task_kind kind, ferry_arg range,
@@ -74,7 +78,7 @@ static ferry_status trim_device(ferry_memory *memory, size_t kept_bytes, ferry_f
     ferry_pool_trim(&memory->pool);
     while (ferry_pool_in_use(&memory->pool) > kept_bytes &&
            (victim = ferry_eviction_choose(memory, ferry_graph_next_use)))
-        FERRY_TRY(ferry_window_evict(victim, out_wait));
+        FERRY_TRY(ferry_window_evict(victim, NULL, out_wait));
     ferry_pool_trim(&memory->pool);
     *out_wait = ferry_pool_next_drained(&memory->pool);
     return out_wait->device && memory->pool.taken > kept_bytes ? FERRY_ERR_BUSY : FERRY_OK;

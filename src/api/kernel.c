@@ -1,6 +1,7 @@
 #include "api/kernel.h"
 
 #include "base/try.h"
+#include "kernel/assigned.h"
 #include "kernel/cache.h"
 #include "kernel/cuda/log.h"
 #include "kernel/cuda/native.h"
@@ -10,7 +11,7 @@
 #include "kernel/rewrite.h"
 #include "kernel/snippets.h"
 #include "kernel/usage.h"
-#include "tasks/context.h"
+#include "trace/trace.h"
 
 /* One kernel's share of a source, read once for all devices. */
 typedef struct {
@@ -128,6 +129,8 @@ static ferry_status finish(ferry_kernel *kernel, const excerpt *part)
         for (unsigned i = 1; i < kernel->context->executor_count; i++)
             kernel->builds[i].max_group_size =
                 ferry_min(kernel->builds[i].max_group_size, part->group_slots);
+    if (kernel->context->observer)
+        ferry_find_only_assigned(&part->tokens, part->name, &kernel->signature);
     return ferry_mistakes_check(part->source, part->text, &part->tokens);
 }
 
@@ -177,6 +180,7 @@ ferry_status ferry_kernel_build(ferry_context *context, const ferry_source *sour
         return FERRY_ERR_HOST_MEMORY;
     kernel->context = context;
     kernel->references = 1;
+    double since = ferry_observer_clock(context->observer);
     ferry_status status = build_everywhere(kernel, source, name);
     if (status != FERRY_OK) {
         ferry_kernel_destroy(kernel);
@@ -184,6 +188,8 @@ ferry_status ferry_kernel_build(ferry_context *context, const ferry_source *sour
     }
     pthread_mutex_lock(&context->lock);
     ferry_list_append(&context->kernels, &kernel->link);
+    if (context->observer)
+        ferry_trace_build(kernel, since);
     pthread_mutex_unlock(&context->lock);
     *out = kernel;
     return FERRY_OK;

@@ -11,6 +11,7 @@ typedef struct {
     char name[32]; /* cut short if need be; for messages only */
     enum { FERRY_TAKES_ARRAY, FERRY_TAKES_VALUE, FERRY_TAKES_LOCAL, FERRY_TAKES_ANY } takes;
     bool is_constant;
+    bool is_only_assigned;  /* its elements are never read; known only in a traced context */
     ferry_kernel_type type; /* of the value, or of what it points to */
 } ferry_param;
 

@@ -53,14 +53,11 @@ static ferry_status transfer(ferry_window *from, ferry_window *to, ferry_span sp
 
 static ferry_status zero_on_device(ferry_window *window, ferry_span span)
 {
-    ferry_command command = {.kind = FERRY_COMMAND_FILL,
-                             .to = ferry_window_place(window, span.begin),
-                             .size = ferry_span_size(span)};
     ferry_order order = {.device = window->device};
     ferry_window_order(window, span, true, &order);
     ferry_fence done;
     FERRY_TRY(
-        ferry_device_enqueue(window->device, FERRY_LANE_COMPUTE, &command, order.local, &done));
+        ferry_copy_zeros(side_of(window, span.begin), ferry_span_size(span), order.local, &done));
     ferry_window_record(window, span, true, done);
     return FERRY_OK;
 }

@@ -15,4 +15,8 @@ ferry_lane ferry_copy_lane(ferry_copy_side from, ferry_copy_side to);
 ferry_status ferry_copy_enqueue(ferry_copy_side from, ferry_copy_side to, size_t size,
                                 ferry_frontier after, ferry_fence *out_done);
 
+/* To a device, from nowhere. */
+ferry_status ferry_copy_zeros(ferry_copy_side to, size_t size, ferry_frontier after,
+                              ferry_fence *out_done);
+
 #endif

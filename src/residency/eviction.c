@@ -56,12 +56,27 @@ ferry_window *ferry_eviction_choose(const ferry_memory *memory, ferry_next_use n
     return is_better(latest, earlier) ? latest.window : earlier.window;
 }
 
-ferry_status ferry_window_evict(ferry_window *window, ferry_fence *out_wait)
+static const char *grounds_for(ferry_window *window, ferry_next_use next_use)
 {
-    FERRY_TRY(ferry_window_write_back(window, out_wait));
-    window->memory->evictions++;
-    ferry_window_destroy(window);
-    return FERRY_OK;
+    static const char *const grounds[] = {[FAVOURED] = "pinned",
+                                          [AWAITED] = "needed last",
+                                          [NOT_AWAITED] = "no known use",
+                                          [REDUNDANT] = "redundant"};
+    return next_use ? grounds[weigh(window, next_use).kind] : "asked";
+}
+
+ferry_status ferry_window_evict(ferry_window *window, ferry_next_use next_use,
+                                ferry_fence *out_wait)
+{
+    ferry_memory *memory = window->memory;
+    FERRY_OBSERVE(memory->observer, evicting, grounds_for(window, next_use));
+    ferry_status status = ferry_window_write_back(window, out_wait);
+    if (status == FERRY_OK) {
+        memory->evictions++;
+        ferry_window_destroy(window);
+    }
+    FERRY_OBSERVE(memory->observer, evicting, NULL);
+    return status;
 }
 
 ferry_status ferry_evict_for_driver(ferry_memory *memory, ferry_next_use next_use,
@@ -74,7 +89,7 @@ ferry_status ferry_evict_for_driver(ferry_memory *memory, ferry_next_use next_us
         ferry_window *victim = ferry_eviction_choose(memory, next_use);
         if (!victim)
             return FERRY_ERR_DEVICE_MEMORY;
-        FERRY_TRY(ferry_window_evict(victim, out_wait));
+        FERRY_TRY(ferry_window_evict(victim, next_use, out_wait));
     }
     return FERRY_OK;
 }

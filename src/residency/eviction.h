@@ -13,8 +13,10 @@ typedef uint64_t (*ferry_next_use)(const ferry_window *window);
 /* NULL if every window is pinned. */
 ferry_window *ferry_eviction_choose(const ferry_memory *memory, ferry_next_use next_use);
 
-/* Saves what is current only in `window`, then drops it. */
-ferry_status ferry_window_evict(ferry_window *window, ferry_fence *out_wait);
+/* Saves what is current only in `window`, then drops it. `next_use` is what it was chosen by, or
+ * NULL if the user asked. */
+ferry_status ferry_window_evict(ferry_window *window, ferry_next_use next_use,
+                                ferry_fence *out_wait);
 
 /* The driver is full although the budget is not. Evicts until it has got something back;
  * FERRY_ERR_DEVICE_MEMORY if all that is left is pinned. */

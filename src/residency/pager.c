@@ -80,14 +80,17 @@ static bool holds_anything(const chunk *one)
 static ferry_status exchange(const chunk *one, bool writes)
 {
     ferry_pager *pager = pager_of(one);
+    ferry_observer *observer = one->window->memory->observer;
     FERRY_EACH_RUN (current, &one->window->current, one->node.span) {
         FERRY_EACH_RUN (run, &one->window->store->written, current) {
             size_t offset = one->extent.begin + (run.begin - one->node.span.begin),
                    size = ferry_span_size(run);
             char *bytes = one->window->pages.data + run.begin;
+            double since = ferry_observer_clock(observer);
             FERRY_TRY(writes ? ferry_spill_write(&pager->spill, offset, bytes, size)
                              : ferry_spill_read(&pager->spill, offset, bytes, size));
             *(writes ? &pager->bytes_spilled : &pager->bytes_unspilled) += size;
+            FERRY_OBSERVE(observer, paged, one->window, run, writes, since);
         }
     }
     return FERRY_OK;

@@ -76,7 +76,7 @@ static ferry_status create_window(ferry_memory *memory, ferry_claim *claim, ferr
             return FERRY_ERR_BUSY;
         ferry_window *victim = ferry_eviction_choose(memory, next_use);
         if (victim) {
-            FERRY_TRY(ferry_window_evict(victim, out_wait));
+            FERRY_TRY(ferry_window_evict(victim, next_use, out_wait));
         } else if (!out_wait->device && pool->limit < pool->budget && !has_lifted_limit) {
             ferry_pool_lift_limit(pool);
             has_lifted_limit = true;

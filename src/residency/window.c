@@ -65,6 +65,7 @@ ferry_status ferry_window_create(ferry_memory *device_memory, ferry_store *store
     window->is_used_by_turns =
         request.is_shared && window->device->description.shared == FERRY_SHARING_BY_TURNS;
     enlist(window, device_memory, store, span);
+    FERRY_OBSERVE(device_memory->observer, window_made, window);
     *out = window;
     return FERRY_OK;
 
@@ -150,6 +151,7 @@ void ferry_window_destroy(ferry_window *window)
     ferry_tree_remove(&window->store->windows, &window->node);
     ferry_pager_cut(window, 0);
     if (memory->device) {
+        FERRY_OBSERVE(memory->observer, window_going, window);
         ferry_order users = {.device = memory->device, .local = window->freed_after};
         ferry_window_order(window, window->node.span, true, &users);
         ferry_pool_give(&memory->pool, window->block, users.local);

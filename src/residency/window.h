@@ -12,6 +12,7 @@
 #include "residency/hazards.h"
 #include "residency/history.h"
 #include "residency/losses.h"
+#include "residency/observer.h"
 #include "residency/spill.h"
 
 /* The host's budget; see pager.h. Zeroed, it has none. */
@@ -37,6 +38,7 @@ typedef struct ferry_memory {
     struct ferry_memory *host;
     ferry_link windows; /* least recently used first */
     ferry_history history;
+    ferry_observer *observer; /* its context's, if any */
 
     /* The host's */
     ferry_link draining; /* windows of destroyed arrays that copies still use, oldest first */

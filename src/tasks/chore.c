@@ -13,7 +13,7 @@ static ferry_status evict(const ferry_memory *memory, ferry_store *store, ferry_
         if (window->memory == memory && !memory->device)
             FERRY_TRY(ferry_pager_evict(window, span, out_wait));
         else if (window->memory == memory && !window->pins)
-            FERRY_TRY(ferry_window_evict(window, out_wait));
+            FERRY_TRY(ferry_window_evict(window, NULL, out_wait));
     }
     return FERRY_OK;
 }

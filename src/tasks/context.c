@@ -18,6 +18,27 @@ ferry_status ferry_context_lock(ferry_context *context)
     return FERRY_OK;
 }
 
+ferry_stats ferry_context_count(const ferry_context *context)
+{
+    const ferry_pager *pager = &context->executors->memory.pager;
+    ferry_stats stats = {.bytes_spilled = pager->bytes_spilled,
+                         .bytes_unspilled = pager->bytes_unspilled,
+                         .peak_host_bytes = pager->peak,
+                         .launches = context->launches,
+                         .kernels_compiled = context->kernels_compiled,
+                         .kernels_loaded = context->kernels_loaded};
+    for (unsigned i = 1; i < context->executor_count; i++) {
+        const ferry_memory *memory = &context->executors[i].memory;
+        stats.bytes_to_device += memory->bytes_uploaded;
+        stats.bytes_to_host += memory->bytes_downloaded;
+        stats.bytes_between_devices += memory->bytes_from_peers;
+        stats.device_bytes += memory->pool.taken;
+        stats.evictions += memory->evictions;
+        stats.peak_device_bytes = ferry_max(stats.peak_device_bytes, memory->pool.peak);
+    }
+    return stats;
+}
+
 void ferry_array_init(ferry_array *array, ferry_context *context, ferry_type type, size_t count)
 {
     *array = (ferry_array){.context = context,
@@ -44,6 +65,7 @@ void ferry_array_release(ferry_array *array)
         return;
     ferry_link_remove(&array->link);
     ferry_store_deinit(&array->store);
+    FERRY_OBSERVE(array->context->observer, array_gone, array);
     free(array);
 }
 

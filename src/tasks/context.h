@@ -60,6 +60,7 @@ struct ferry_queue {
     ferry_link link;
     size_t references; /* the user's, and one for each task */
     bool is_in_order;
+    uint64_t number; /* an observer's, or 0 */
 
     ferry_link tasks;       /* unfinished, in order; views are not among them */
     ferry_horizon tail;     /* behind the commands of every finished task */
@@ -80,6 +81,7 @@ struct ferry_array {
     size_t count;
     ferry_store store;
     char name[32];
+    uint64_t number; /* an observer's, or 0 */
 
     /* Accesses by unfinished tasks. One that a later write covers leaves the trees early, since
      * whoever conflicts with it conflicts with that write. */
@@ -115,7 +117,8 @@ typedef struct {
 struct ferry_event {
     ferry_context *context;
     ferry_link link;
-    ferry_task *task; /* until it finishes; then the others tell the rest */
+    uint64_t sequence; /* of its task */
+    ferry_task *task;  /* until it finishes; then the others tell the rest */
     ferry_failure *failure;
     ferry_stopwatch stopwatch;
     ferry_frontier done[]; /* a horizon */
@@ -131,6 +134,7 @@ struct ferry_context {
     unsigned device_count;
     char *cache_dir;
     bool is_timed;
+    ferry_observer *observer; /* NULL unless it is traced */
     ferry_array *plain;
     uint64_t launches, kernels_compiled, kernels_loaded;
 
@@ -152,6 +156,8 @@ struct ferry_context {
  * call starts with one of these, and what would destroy something does nothing there. */
 ferry_status ferry_context_check_process(const ferry_context *context);
 ferry_status ferry_context_lock(ferry_context *context);
+
+ferry_stats ferry_context_count(const ferry_context *context);
 
 static inline const ferry_built *ferry_kernel_built(const ferry_kernel *kernel,
                                                     const ferry_executor *executor)

@@ -252,9 +252,11 @@ ferry_status ferry_task_create(ferry_executor *executor, ferry_task_kind kind, s
     size_t after = events * sizeof(ferry_event *), horizon = ferry_horizon_size(executor->context);
     size_t passed = (arg_count + counts) *
                     (kind == FERRY_TASK_LAUNCH ? sizeof(ferry_launch_arg) : sizeof(void *));
+    ferry_observer *observer = executor->context->observer;
     size_t fixed = padded(sizeof(ferry_task)) + padded(accesses) + padded(claims) + padded(after) +
                    padded(horizon) + padded(passed) + counts * padded(sizeof(uint64_t)) +
-                   scratches * padded(sizeof(ferry_array));
+                   scratches * padded(sizeof(ferry_array)) +
+                   (observer ? padded(observer->note_size) : 0);
     char *room = ferry_alloc(ferry_add(value_bytes, fixed));
     if (!room)
         return FERRY_ERR_HOST_MEMORY;
@@ -275,6 +277,10 @@ ferry_status ferry_task_create(ferry_executor *executor, ferry_task_kind kind, s
         task->launch.args = take_room(&build, passed);
     else
         task->values = take_room(&build, passed);
+    if (observer) {
+        task->note = take_room(&build, observer->note_size);
+        observer->task_made(observer, task);
+    }
 
     for (size_t i = 0; i < arg_count; i++) {
         ferry_arg_fields arg = ferry_arg_unpack(&args[i]);

@@ -116,6 +116,7 @@ ferry_status ferry_graph_add(ferry_task *task)
     task->executor->largest_need = ferry_max(task->executor->largest_need, task->need);
     if (task->queue)
         ferry_queue_enlist(task);
+    FERRY_OBSERVE(context->observer, task_added, task);
     if (!task->blockers)
         ferry_graph_activate(task);
     return FERRY_OK;

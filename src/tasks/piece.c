@@ -68,6 +68,7 @@ void ferry_task_fail(ferry_task *task, ferry_status status)
 
 static void release(ferry_task *task, ferry_fence done)
 {
+    FERRY_OBSERVE(task->claims.memory->observer, piece_issued, task, done);
     ferry_horizon_include(task->horizon, ferry_claims_release(&task->claims, done));
 }
 
@@ -104,6 +105,7 @@ static ferry_status enqueue(ferry_task *task, ferry_frontier fetched, ferry_fenc
     if (task->kind != FERRY_TASK_ALLOCATE)
         FERRY_TRY(ferry_claims_take_turns(&task->claims, *after, done));
     ferry_stopwatch_start(task);
+    FERRY_OBSERVE(task->claims.memory->observer, piece_issuing, task, *after);
     return ferry_issue(task, *after, done);
 }
 
@@ -138,6 +140,7 @@ static ferry_status fetch_and_enqueue(ferry_task *task, ferry_room room, ferry_f
 /* The piece's commands, up to `done`, are enqueued. */
 static void begin(ferry_task *task, ferry_fence done)
 {
+    FERRY_OBSERVE(task->claims.memory->observer, piece_planned, task);
     task->has_started = true;
     task->is_cramped = false;
     task->next_item += task->piece_items;
@@ -208,7 +211,7 @@ static bool runs_code_on_device(const ferry_task *task)
            (task->kind == FERRY_TASK_LAUNCH || task->kind == FERRY_TASK_CALL);
 }
 
-ferry_piece_outcome ferry_piece_start(ferry_task *task, ferry_room room, ferry_fence *out_wait)
+static ferry_piece_outcome start(ferry_task *task, ferry_room room, ferry_fence *out_wait)
 {
     if (task->is_withdrawn) {
         finish(task);
@@ -241,4 +244,13 @@ ferry_piece_outcome ferry_piece_start(ferry_task *task, ferry_room room, ferry_f
         return FERRY_PIECE_MUST_WAIT;
     ferry_task_fail(task, status);
     return FERRY_PIECE_MOVED;
+}
+
+ferry_piece_outcome ferry_piece_start(ferry_task *task, ferry_room room, ferry_fence *out_wait)
+{
+    ferry_observer *observer = task->claims.memory->observer;
+    FERRY_OBSERVE(observer, serving, task);
+    ferry_piece_outcome outcome = start(task, room, out_wait);
+    FERRY_OBSERVE(observer, serving, NULL);
+    return outcome;
 }

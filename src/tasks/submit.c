@@ -28,6 +28,7 @@ static ferry_status add(ferry_task *task, ferry_event *event)
     if (event) {
         task->event = event;
         event->task = task;
+        event->sequence = task->sequence;
     }
     return FERRY_OK;
 }

@@ -97,6 +97,7 @@ struct ferry_task {
     ferry_fence awaited;      /* while it is stalled */
     ferry_lane lane;          /* of its latest command */
     ferry_event *event;
+    void *note; /* the observer's */
     const void **values;
     const ferry_arg *args; /* only during the call that submits it */
     size_t arg_count;

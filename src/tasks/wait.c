@@ -9,11 +9,7 @@
 
 #include <string.h>
 
-enum {
-    MOST_TASKS = 4096,    /* in the graph */
-    MOST_COMMANDS = 1024, /* on one lane */
-    POLL_PERIOD = 32,     /* tasks between looks at a lane that nobody waits for */
-};
+enum { POLL_PERIOD = 32 }; /* tasks between looks at a lane that nobody waits for */
 
 typedef struct waiter {
     ferry_link link;
@@ -174,12 +170,14 @@ ferry_status ferry_wait_for_queue(ferry_queue *queue)
                    .context = context,
                    .sequence = context->sequence,
                    .queue = queue};
+    double since = ferry_observer_clock(context->observer);
     FERRY_TRY(check_can_end(&self));
     FERRY_TRY(sleep_until_over(&self));
     /* A copy, since other threads may go on submitting. */
     ferry_frontier tail[1 + FERRY_MAX_DEVICES];
     memcpy(tail, queue->tail, ferry_horizon_size(context));
     wait_for_horizon(context, tail);
+    FERRY_OBSERVE(context->observer, waited, queue, self.sequence, since);
 
     ferry_failure *late = ferry_horizon_failure(context, tail);
     ferry_status status = ferry_failure_report(queue->failure ? queue->failure : late);
@@ -209,9 +207,11 @@ ferry_status ferry_wait_for_event(ferry_event *event)
                    .context = event->context,
                    .sequence = event->task ? event->task->sequence : 0,
                    .event = event};
+    double since = ferry_observer_clock(event->context->observer);
     FERRY_TRY(check_can_end(&self));
     FERRY_TRY(sleep_until_over(&self));
     wait_for_horizon(event->context, event->done);
+    FERRY_OBSERVE(event->context->observer, waited, NULL, event->sequence, since);
     return ferry_event_outcome(event);
 }
 
@@ -243,15 +243,17 @@ ferry_status ferry_wait_for_view(ferry_task *view)
         return status;
     }
     self.sequence = view->sequence;
+    double since = ferry_observer_clock(self.context->observer);
     ferry_dispatch(self.context);
     status = sleep_until_over(&self);
+    FERRY_OBSERVE(self.context->observer, waited, NULL, self.sequence, since);
     view->is_withdrawn = status != FERRY_OK;
     return status;
 }
 
 static bool backlog_has_eased(const waiter *self)
 {
-    return self->context->backlog <= MOST_TASKS / 2 || !self->context->active;
+    return self->context->backlog <= FERRY_MOST_TASKS / 2 || !self->context->active;
 }
 
 void ferry_wait_for_backlog(ferry_executor *executor)
@@ -259,14 +261,14 @@ void ferry_wait_for_backlog(ferry_executor *executor)
     ferry_context *context = executor->context;
     if (ferry_is_in_task(context))
         return;
-    if (context->backlog >= MOST_TASKS)
+    if (context->backlog >= FERRY_MOST_TASKS)
         (void)sleep_until_over(&(waiter){.is_over = backlog_has_eased, .context = context});
 
     ferry_device *device = executor->memory.device;
     for (ferry_lane lane = 0; device && lane < FERRY_LANES; lane++) {
         ferry_fence tail = ferry_device_tail(device, lane);
-        if (tail.ticket - device->lanes[lane].ended >= MOST_COMMANDS) {
-            tail.ticket -= MOST_COMMANDS / 2;
+        if (tail.ticket - device->lanes[lane].ended >= FERRY_MOST_COMMANDS) {
+            tail.ticket -= FERRY_MOST_COMMANDS / 2;
             wait_for_device(context, tail);
         }
     }

@@ -5,6 +5,12 @@
 
 #include "tasks/task.h"
 
+/* A submitter is held back at either, until half as many are left. */
+enum {
+    FERRY_MOST_TASKS = 4096,    /* in the graph */
+    FERRY_MOST_COMMANDS = 1024, /* on one lane */
+};
+
 ferry_status ferry_wait_for_queue(ferry_queue *queue);
 ferry_status ferry_wait_for_event(ferry_event *event);
 

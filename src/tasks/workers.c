@@ -112,8 +112,11 @@ static void run_slice(ferry_task *task, bool is_worker)
         context->workers.searching -= is_worker;
         rouse(context);
         pthread_mutex_unlock(&context->lock);
+        double since = ferry_observer_clock(context->observer);
         ferry_status status = call_user(task, slice);
         pthread_mutex_lock(&context->lock);
+        FERRY_OBSERVE(context->observer, slice_ran, task, slice_start(task, slice),
+                      slice_start(task, slice + 1) - slice_start(task, slice), since);
         context->workers.searching += is_worker;
         if (status != FERRY_OK && !task->failure)
             task->failure = ferry_failure_capture(status);
