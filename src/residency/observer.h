@@ -36,7 +36,7 @@ struct ferry_observer {
     void (*piece_issued)(ferry_observer *self, struct ferry_task *task, ferry_fence done);
     void (*slice_ran)(ferry_observer *self, const struct ferry_task *task, size_t first,
                       size_t count, double since);
-    /* For the task numbered `sequence`; with `queue`, for that queue's up to it. */
+    /* For `queue`, or if that is NULL, for the task numbered `sequence`. */
     void (*waited)(ferry_observer *self, const struct ferry_queue *queue, uint64_t sequence,
                    double since);
     void (*array_gone)(ferry_observer *self, const struct ferry_array *array);

@@ -49,6 +49,7 @@ static void task_added(ferry_observer *observer, const ferry_task *task)
     ferry_json_task(tracer, task);
     ferry_json_string(tracer, "kind", ferry_task_kind_name(task));
     ferry_json_number(tracer, "device", ferry_executor_number(task->executor));
+    ferry_json_number(tracer, "queue", queue->number);
     if (task->is_barrier)
         ferry_json_number(tracer, "barrier", 1);
     ferry_json_number(tracer, "first", task->next_item);
@@ -135,7 +136,7 @@ static void waited(ferry_observer *observer, const ferry_queue *queue, uint64_t 
         return;
     ferry_json_begin(tracer, "wait", queue ? "wait for queue" : "wait",
                      ferry_track_of_thread(tracer));
-    ferry_json_number(tracer, queue ? "up_to_task" : "task", sequence);
+    ferry_json_number(tracer, queue ? "queue" : "task", queue ? queue->number : sequence);
     ferry_json_end_span(tracer, since, ferry_clock());
 }
 
