@@ -1,3 +1,19 @@
+# ferry_join_objects(FILE KEEP pattern OBJECTS object_library... [FLAGS objcopy_flag...])
+#
+# Makes one object file, in which every name that does not match the pattern is local. Section groups
+# go too, or the linker might drop ours, now local, for a program's of that name.
+function(ferry_join_objects file)
+  cmake_parse_arguments(PARSE_ARGV 1 joined "" "KEEP" "OBJECTS;FLAGS")
+  list(TRANSFORM joined_OBJECTS REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+  separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_COMPILER_ARG1} ${CMAKE_C_FLAGS}")
+  add_custom_command(OUTPUT ${file}
+    COMMAND ${CMAKE_C_COMPILER} ${flags} -fno-lto -w -r -nostdlib -o ${file} ${objects}
+    COMMAND ${CMAKE_OBJCOPY} ${joined_FLAGS} --wildcard --keep-global-symbol=${joined_KEEP}
+            --remove-section=.group ${file}
+    DEPENDS ${joined_OBJECTS} ${objects}
+    COMMAND_EXPAND_LISTS VERBATIM)
+endfunction()
+
 # ferry_add_library(TARGET AS name OBJECTS object_library... LINKS item...)
 #
 # Makes libTARGET.so, which users know as Ferry::name, and libTARGET.a, which is the target
@@ -16,14 +32,7 @@ function(ferry_add_library target)
   add_library(Ferry::${library_AS} ALIAS ${target})
 
   # Hidden names still collide in an archive. Once its objects are one, they can be made local.
-  # Section groups go too, or the linker might drop ours, now local, for a program's of that name.
-  separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_COMPILER_ARG1} ${CMAKE_C_FLAGS}")
-  add_custom_command(OUTPUT ${target}.o
-    COMMAND ${CMAKE_C_COMPILER} ${flags} -fno-lto -w -r -nostdlib -o ${target}.o ${objects}
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --keep-global-symbol=ferry_*
-            --remove-section=.group ${target}.o
-    DEPENDS ${library_OBJECTS} ${objects}
-    COMMAND_EXPAND_LISTS VERBATIM)
+  ferry_join_objects(${target}.o KEEP ferry_* OBJECTS ${library_OBJECTS} FLAGS --localize-hidden)
   add_library(${target}-static STATIC ${target}.o)
   set_target_properties(${target}-static PROPERTIES
     OUTPUT_NAME ${target} LINKER_LANGUAGE C EXPORT_NAME ${library_AS}-static)

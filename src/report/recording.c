@@ -1,0 +1,72 @@
+#include "report/recording.h"
+
+#include <math.h>
+#include <string.h>
+
+ferry_status report_append(void *items, size_t *count, size_t *capacity, const void *item,
+                           size_t size)
+{
+    char *bytes;
+    memcpy(&bytes, items, sizeof bytes);
+    bytes = ferry_grow(bytes, capacity, *count + 1, size);
+    if (!bytes)
+        return FERRY_ERR_HOST_MEMORY;
+    memcpy(items, &bytes, sizeof bytes);
+    memcpy(bytes + size * (*count)++, item, size);
+    return FERRY_OK;
+}
+
+static int by_time(const void *a, const void *b)
+{
+    const report_move *x = a, *y = b;
+    return (x->time > y->time) - (x->time < y->time);
+}
+
+static int by_start(const void *a, const void *b)
+{
+    const report_interval *x = a, *y = b;
+    return (x->start > y->start) - (x->start < y->start);
+}
+
+static void merge(report_intervals *intervals)
+{
+    if (!intervals->count)
+        return;
+    qsort(intervals->items, intervals->count, sizeof *intervals->items, by_start);
+    report_interval *last = intervals->items;
+    REPORT_EACH (next, *intervals) {
+        if (next->start <= last->stop)
+            last->stop = fmax(last->stop, next->stop);
+        else
+            *++last = *next;
+    }
+    intervals->count = (size_t)(last - intervals->items) + 1;
+}
+
+void report_recording_settle(report_recording *recording)
+{
+    if (recording->moves.count)
+        qsort(recording->moves.items, recording->moves.count, sizeof(report_move), by_time);
+    for (report_lane lane = 0; lane < REPORT_LANES; lane++)
+        merge(&recording->busy[lane]);
+}
+
+void report_trace_deinit(report_trace *trace)
+{
+    REPORT_EACH (recording, trace->contexts) {
+        REPORT_EACH (array, recording->arrays) {
+            free(array->name);
+            free(array->origin);
+        }
+        REPORT_EACH (task, recording->tasks)
+            free(task->title);
+        for (report_lane lane = 0; lane < REPORT_LANES; lane++)
+            free(recording->busy[lane].items);
+        free(recording->arrays.items);
+        free(recording->tasks.items);
+        free(recording->accesses.items);
+        free(recording->steps.items);
+        free(recording->moves.items);
+    }
+    free(trace->contexts.items);
+}
