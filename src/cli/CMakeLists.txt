@@ -2,7 +2,7 @@
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(ferry-cli ${sources})
-target_link_libraries(ferry-cli PRIVATE ferry-dml)
+target_link_libraries(ferry-cli PRIVATE ferry-dml ferry-report)
 set_target_properties(ferry-cli PROPERTIES
   OUTPUT_NAME ferry
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

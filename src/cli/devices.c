@@ -26,7 +26,8 @@ ferry_status cli_context_create(const cli_options *options, ferry_context **out)
                                 options->placement == FERRY_PLACE_HOST ? "cpu" : options->device,
                             .device_memory = options->device_memory,
                             .host_memory = options->host_memory,
-                            .spill_dir = options->spill_dir};
+                            .spill_dir = options->spill_dir,
+                            .trace = options->trace};
     ferry_status status = ferry_context_create(&wanted, out);
     if (status == FERRY_ERR_NO_DEVICE)
         return DML_FAIL(status, "%s; see ferry --list-devices", ferry_error_message());

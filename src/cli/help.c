@@ -3,7 +3,9 @@
 const char cli_help[] =
     "Usage: ferry -f FILE [OPTION]...\n"
     "       ferry -s TEXT [OPTION]...\n"
+    "       ferry report TRACE [-o FILE]\n"
     "Runs an Apache SystemDS DML script, on the host or on a device smaller than its data.\n"
+    "ferry report explains a trace in one page of HTML, by default report.html.\n"
     "\n"
     "  -f FILE                 the script to run\n"
     "  -s TEXT                 the text of a script to run\n"
@@ -24,6 +26,7 @@ const char cli_help[] =
     "  --spill-dir FOLDER      where it spills to, in a file with no name\n"
     "  --list-devices          show the devices that there are\n"
     "  --report FILE           write the run's statistics as JSON\n"
+    "  --trace FILE            write a timeline of the run, for Perfetto or ferry report\n"
     "  --help, --version\n"
     "\n"
     "Every option takes one dash or two. Example:\n"

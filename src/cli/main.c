@@ -8,6 +8,7 @@
 #include "cli/statistics.h"
 #include "dml/support/clock.h"
 #include "dml/support/failure.h"
+#include "report/report.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -111,6 +112,9 @@ static ferry_status act(cli_options *options)
     switch (options->action) {
     case CLI_RUN:
         DML_TRY(configure_and_run(options));
+        break;
+    case CLI_REPORT:
+        DML_TRY(report_write(options->trace, options->page, stderr));
         break;
     case CLI_LIST_DEVICES:
         DML_TRY(explain(cli_devices_print(stdout)));

@@ -195,6 +195,12 @@ static ferry_status take_report(cli_parser *self, const char *path)
     return FERRY_OK;
 }
 
+static ferry_status take_trace(cli_parser *self, const char *path)
+{
+    self->options->trace = path;
+    return FERRY_OK;
+}
+
 static ferry_status take_list_devices(cli_parser *self, const char *nothing)
 {
     (void)nothing;
@@ -235,12 +241,32 @@ static const cli_flag known_options[] = {
     {"host-memory", take_host_memory, CLI_ONE_VALUE},
     {"spill-dir", take_spill_dir, CLI_ONE_VALUE},
     {"report", take_report, CLI_ONE_VALUE},
+    {"trace", take_trace, CLI_ONE_VALUE},
     {"list-devices", take_list_devices, CLI_NO_VALUE},
     {"help", take_help, CLI_NO_VALUE},
     {"h", take_help, CLI_NO_VALUE},
     {"version", take_version, CLI_NO_VALUE},
     {0},
 };
+
+/** What follows `ferry report`. The trace may come before the options or after them. */
+static ferry_status parse_report(cli_parser *self, char **words)
+{
+    cli_options *options = self->options;
+    options->action = CLI_REPORT;
+    options->page = "report.html";
+    for (; *words; words++) {
+        if (strcmp(*words, "-o") == 0 && words[1])
+            options->page = *++words;
+        else if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)
+            return take_help(self, NULL);
+        else if (**words != '-' && !options->trace)
+            options->trace = *words;
+        else
+            return DML_MISTAKE("ferry report takes a trace and -o FILE, and not '%s'", *words);
+    }
+    return options->trace ? FERRY_OK : DML_MISTAKE("ferry report needs a trace, as --trace writes");
+}
 
 ferry_status cli_options_parse(int argc, char **argv, cli_options *out)
 {
@@ -254,6 +280,8 @@ ferry_status cli_options_parse(int argc, char **argv, cli_options *out)
     };
     if (!self.arguments)
         return DML_OUT_OF_MEMORY();
+    if (argc > 1 && strcmp(argv[1], "report") == 0)
+        return parse_report(&self, argv + 2);
     DML_TRY(cli_flags_parse(known_options, argv + (argc > 0), &self));
 
     if (out->action != CLI_RUN)

@@ -5,7 +5,7 @@
 #include "cli/search_path.h"
 #include "dml/dml.h"
 
-typedef enum { CLI_RUN, CLI_LIST_DEVICES, CLI_SHOW_HELP, CLI_SHOW_VERSION } cli_action;
+typedef enum { CLI_RUN, CLI_REPORT, CLI_LIST_DEVICES, CLI_SHOW_HELP, CLI_SHOW_VERSION } cli_action;
 
 /** As in rand(). */
 enum { CLI_FRESH_SEED = -1 };
@@ -27,6 +27,8 @@ typedef struct {
     bool stats;
     size_t heaviest;    /**< How many operations -stats lists. */
     const char *report; /**< A path, or NULL. */
+    const char *trace;  /**< Likewise: to be written by a run, or read by `ferry report`. */
+    const char *page;   /**< What `ferry report` writes. */
 } cli_options;
 
 /** The options point into `argv`. They need cli_options_deinit() even after a failure. */

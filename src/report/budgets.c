@@ -104,7 +104,7 @@ void report_budgets_write(ferry_text *page, const report_analysis *analysis)
     if (curve->enough)
         ferry_text_print(
             page,
-            "<b data-enough=%zu>%s</b>%s%s. Uploads then come to %s, and more would not help.",
+            "<b data-enough=%zu>%s</b>%s%s. Uploads then come to %s, and more would save little.",
             curve->enough->budget, report_size(curve->enough->budget).text,
             curve->enough == curve->points ? " or less" : "",
             analysis->recording->device_count > 2 ? " on each device" : "",

@@ -7,9 +7,9 @@
 #define SMALLEST_BUDGET (4 * FERRY_KIB)
 
 enum {
-    BELOW_PEAK = 4,   /* the curve starts at about this fraction of what was used */
-    NEAR_FLOOR = 100, /* within this fraction of it */
-    AFTER_ENOUGH = 1, /* points, to show that the curve has become flat */
+    BELOW_PEAK = 3,   /* the curve starts at about this fraction of what was used */
+    NEAR_FLOOR = 20,  /* within this fraction of it */
+    AFTER_ENOUGH = 2, /* points, to show that the curve has become flat */
 };
 
 /* 4, 6, 8, 12, 16, 24... */

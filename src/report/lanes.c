@@ -58,13 +58,17 @@ static void write_overlap(ferry_text *page, const report_intervals *busy)
     double copies = seconds_in(&busy[REPORT_UPLOADS]) + seconds_in(&busy[REPORT_DOWNLOADS]);
     double hidden = seconds_in_both(&busy[REPORT_UPLOADS], &busy[REPORT_KERNELS]) +
                     seconds_in_both(&busy[REPORT_DOWNLOADS], &busy[REPORT_KERNELS]);
-    ferry_text_print(page, "<p>Kernels ran for %s, and the host's tasks for %s.",
-                     report_duration(seconds_in(&busy[REPORT_KERNELS])).text,
-                     report_duration(seconds_in(&busy[REPORT_HOST])).text);
+    report_put(page, "<p>");
+    if (busy[REPORT_HOST].count)
+        ferry_text_print(page, "The host's tasks ran for %s. ",
+                         report_duration(seconds_in(&busy[REPORT_HOST])).text);
+    if (busy[REPORT_KERNELS].count)
+        ferry_text_print(page, "Kernels ran for %s. ",
+                         report_duration(seconds_in(&busy[REPORT_KERNELS])).text);
     if (copies > 0)
         ferry_text_print(
             page,
-            " Copies took %s, and <b data-overlap>%.0f%%</b> of that was hidden behind kernels.",
+            "Copies took %s, and <b data-overlap>%.0f%%</b> of that was hidden behind kernels.",
             report_duration(copies).text, report_percent(hidden, copies));
     report_put(page, "</p>\n");
 }

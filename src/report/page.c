@@ -49,9 +49,7 @@ static void write_mover(ferry_text *page, const report_group *group, double most
     report_escape(page, "<tr><th><code>", group->name, "</code>");
     if (group->origin)
         report_escape(page, "<small>from ", group->origin, "</small>");
-    report_put(page, "<td>");
-    if (group->arrays > 1)
-        ferry_text_print(page, "%zu × ", group->arrays);
+    ferry_text_print(page, "<td>%zu<td>", group->arrays);
     ferry_text_print(page,
                      "%s<td>%s<td>%s<td>%s<td class=bar><i class=up style=\"width:%.1f%%\"></i>"
                      "<i class=down style=\"width:%.1f%%\"></i>\n",
@@ -68,9 +66,11 @@ static void write_movers(ferry_text *page, const report_traffic *traffic)
     size_t count = report_groups_rank(traffic, bytes_moved, NULL, movers, MOST_ROWS);
     if (!count)
         return;
-    report_put(page, "<section class=\"wide movers\"><h2>The arrays that moved most</h2>\n<table>"
-                     "<thead><tr><th>Array<th>Size<th>Uploaded<th>After eviction<th>Downloaded<th>"
-                     "<tbody>\n");
+    report_put(
+        page,
+        "<section class=\"wide movers\"><h2>The arrays that moved most</h2>\n<table>"
+        "<thead><tr><th>Name<th>Arrays<th>Largest<th>Uploaded<th>After eviction<th>Downloaded<th>"
+        "<tbody>\n");
     for (size_t i = 0; i < count; i++)
         write_mover(page, movers[i], (double)bytes_moved(movers[0], NULL));
     report_put(page, "</table></section>\n");

@@ -46,7 +46,7 @@ static ferry_status form_groups(report_traffic *traffic, const report_recording 
             FERRY_TRY(add_group(traffic, array, *one));
         array->group = traffic->groups.count - 1;
         report_group *group = &traffic->groups.items[array->group];
-        group->arrays++;
+        group->arrays += array->size > 0;
         group->largest = ferry_max(group->largest, array->size);
     }
     return FERRY_OK;

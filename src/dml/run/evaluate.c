@@ -1,7 +1,7 @@
 #include "dml/run/evaluate.h"
 
 #include "dml/builtins/builtin.h"
-#include "dml/run/machine.h"
+#include "dml/run/label.h"
 #include "dml/run/profile.h"
 #include "dml/values/indexing.h"
 #include "dml/values/operators.h"
@@ -10,6 +10,15 @@
 
 static inline ferry_status evaluate(dml_machine *machine, const dml_expr *expr, dml_value *out);
 static ferry_status execute(dml_machine *machine, const dml_statement *statement);
+
+/** Its operands are ready. The result is for dml_profile_end(). */
+static inline int64_t begin_operation(const dml_machine *machine, const dml_expr *expr,
+                                      const char *operation)
+{
+    if (machine->traced)
+        dml_label(machine, expr, operation);
+    return dml_profile_begin(machine->environment);
+}
 
 /* Expressions */
 
@@ -94,24 +103,26 @@ static ferry_status evaluate_unary(dml_machine *machine, const dml_expr *expr, d
 {
     dml_value *operand;
     DML_TRY(push_operands(machine, expr, 1, &operand));
-    int64_t begun = dml_profile_begin(machine->environment);
+    const char *name = expr->unary == FERRY_OP_NOT ? "!X" : "-X";
+    int64_t begun = begin_operation(machine, expr, name);
     DML_TRY(dml_apply_unary(expr->unary, operand, out));
     dml_machine_pop(machine, operand);
     if (out->kind != DML_MATRIX)
         return FERRY_OK;
-    return dml_profile_end(machine->environment, expr->unary == FERRY_OP_NOT ? "!X" : "-X", begun);
+    return dml_profile_end(machine->environment, name, begun);
 }
 
-static ferry_status apply_and_release(dml_machine *machine, ferry_binary_op op, dml_value *left,
+static ferry_status apply_and_release(dml_machine *machine, const dml_expr *expr, dml_value *left,
                                       dml_value *right, dml_value *out)
 {
-    int64_t begun = dml_profile_begin(machine->environment);
-    ferry_status status = dml_apply_binary(op, left, right, out);
+    const char *name = dml_operator_name(expr->binary);
+    int64_t begun = begin_operation(machine, expr, name);
+    ferry_status status = dml_apply_binary(expr->binary, left, right, out);
     dml_value_release(left);
     dml_value_release(right);
     if (status != FERRY_OK || out->kind != DML_MATRIX)
         return status;
-    return dml_profile_end(machine->environment, dml_operator_name(op), begun);
+    return dml_profile_end(machine->environment, name, begun);
 }
 
 /** The heart of every scalar loop, so its operands alone stay off the machine's stack. */
@@ -129,7 +140,7 @@ static ferry_status evaluate_binary(dml_machine *machine, const dml_expr *expr, 
     }
     if (dml_is_number(&left) && dml_is_number(&right))
         return dml_apply_to_numbers(expr->binary, &left, &right, out);
-    return apply_and_release(machine, expr->binary, &left, &right, out);
+    return apply_and_release(machine, expr, &left, &right, out);
 }
 
 /** Pushes DML_BOUND_COUNT values: ints, or for a list names too. */
@@ -155,7 +166,7 @@ static ferry_status evaluate_index(dml_machine *machine, const dml_expr *index, 
     dml_value *subject, *bounds;
     DML_TRY(push_as(machine, index->operands[0], DML_TYPE_ANY, &subject));
     DML_TRY(push_bounds(machine, index, subject, &bounds));
-    int64_t begun = dml_profile_begin(machine->environment);
+    int64_t begun = begin_operation(machine, index, "X[...]");
     DML_TRY(dml_index_read(subject, bounds, out));
     dml_machine_pop(machine, subject);
     return dml_profile_end(machine->environment, "X[...]", begun);
@@ -199,7 +210,7 @@ static ferry_status call_builtin(dml_machine *machine, const dml_expr *expr, siz
     DML_TRY(convert_arguments(machine, expr, builtin->signature, call.arguments));
 
     dml_value *results = call.arguments + call.argument_count;
-    int64_t begun = dml_profile_begin(machine->environment);
+    int64_t begun = begin_operation(machine, expr, builtin->name);
     DML_TRY(builtin->run(&call, results));
     for (size_t i = 0; i < wanted; i++)
         out[i] = dml_value_take(&results[i]);
@@ -247,10 +258,12 @@ static ferry_status call_function(dml_machine *machine, const dml_expr *call, si
 
     dml_frame frame;
     DML_TRY(dml_machine_enter(machine, call, function, &frame));
+    const dml_statement *callers_assignment = machine->assignment;
     machine->variables = variables;
     ferry_status status = run_function(machine, function, wanted, out);
     machine->variables = callers_variables;
     machine->frame = frame.caller;
+    machine->assignment = callers_assignment;
     dml_machine_pop(machine, variables);
     return status;
 }
@@ -309,7 +322,7 @@ static ferry_status set_cells(dml_machine *machine, const dml_expr *index, const
     dml_value *subject, *bounds;
     DML_TRY(dml_machine_blame(machine, variable, find_variable(machine, variable, &subject)));
     DML_TRY(push_bounds(machine, index, subject, &bounds));
-    int64_t begun = dml_profile_begin(machine->environment);
+    int64_t begun = begin_operation(machine, index, "X[...]=");
     DML_TRY(dml_index_write(machine->environment->engine, subject, bounds, cells));
     dml_machine_pop(machine, bounds);
     return dml_profile_end(machine->environment, "X[...]=", begun);
@@ -320,6 +333,7 @@ static ferry_status execute_assignment(dml_machine *machine, const dml_statement
     const dml_expr *source = assignment->value;
     size_t count = assignment->target_count;
     dml_value *values;
+    machine->assignment = assignment;
     DML_TRY(dml_machine_blame(machine, source, dml_machine_push(machine, count, &values)));
     DML_TRY(evaluate_results(machine, source, count, values));
     for (size_t i = 0; i < count; i++) {
@@ -394,6 +408,7 @@ ferry_status dml_evaluate_main(const dml_function *script, const dml_environment
         status = dml_machine_push(&machine, script->slot_count, &machine.variables);
     if (status == FERRY_OK)
         status = execute(&machine, script->body);
+    dml_label_end(&machine);
     /* An operation whose result nothing looked at can still fail, and only now say so. */
     if (status == FERRY_OK)
         status = dml_wait_for_matrices(environment->engine);

@@ -1,5 +1,7 @@
 #include "dml/run/machine.h"
 
+#include <ferry/trace.h>
+
 #include <stdlib.h>
 
 /* Of a longer call stack, only the two ends are printed. */
@@ -8,7 +10,11 @@ enum { INNER_CALLS_SHOWN = 8, OUTER_CALLS_SHOWN = 4 };
 ferry_status dml_machine_init(dml_machine *machine, const dml_environment *environment)
 {
     dml_value *stack = calloc(DML_MAX_VALUES, sizeof *stack); /* untouched pages cost nothing */
-    *machine = (dml_machine){.environment = environment, .stack = stack, .top = stack};
+    ferry_context *context = ferry_engine_context(environment->engine);
+    *machine = (dml_machine){.environment = environment,
+                             .stack = stack,
+                             .top = stack,
+                             .traced = ferry_is_tracing(context) ? context : NULL};
     return stack ? FERRY_OK : DML_OUT_OF_MEMORY();
 }
 

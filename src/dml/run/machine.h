@@ -23,6 +23,8 @@ typedef struct {
     dml_value *stack, *top; /**< All from `top` on are unset. */
     dml_value *variables;   /**< Of the function that is running. */
     const dml_frame *frame;
+    const dml_statement *assignment; /**< The innermost that is under way. */
+    ferry_context *traced;           /**< NULL unless it wants labels. */
     bool reported;
 } dml_machine;
 
