@@ -1,4 +1,4 @@
-# libFuzzer targets, one for each reader and one for scripts. ./dev fuzz builds and runs them.
+# libFuzzer targets, one for each reader, for scripts and for traces. ./dev fuzz builds and runs them.
 option(FERRY_FUZZ "Build the fuzzers, which needs clang and changes libferry-matrix" OFF)
 
 # Compiled in any case, so that they cannot fall behind.
@@ -6,6 +6,10 @@ add_library(fuzz-harness OBJECT harness.c)
 target_link_libraries(fuzz-harness PUBLIC ferry-matrix m)
 add_library(fuzz-script-harness OBJECT script.c)
 target_link_libraries(fuzz-script-harness PUBLIC ferry-dml)
+if(TARGET ferry-report-objects)
+  add_library(fuzz-trace-harness OBJECT trace.c)
+  target_link_libraries(fuzz-trace-harness PUBLIC ferry-report-objects)
+endif()
 if(NOT FERRY_FUZZ)
   return()
 endif()
@@ -23,4 +27,9 @@ target_compile_options(ferry-dml PRIVATE -fsanitize=fuzzer-no-link)
 add_executable(fuzz-dml)
 target_link_libraries(fuzz-dml PRIVATE fuzz-script-harness)
 target_link_options(fuzz-dml PRIVATE -fsanitize=fuzzer)
-add_custom_target(fuzzers DEPENDS ${fuzzers} fuzz-dml)
+
+target_compile_options(ferry-report-objects PRIVATE -fsanitize=fuzzer-no-link)
+add_executable(fuzz-trace)
+target_link_libraries(fuzz-trace PRIVATE fuzz-trace-harness ferry-report-objects ferry-objects)
+target_link_options(fuzz-trace PRIVATE -fsanitize=fuzzer)
+add_custom_target(fuzzers DEPENDS ${fuzzers} fuzz-dml fuzz-trace)
