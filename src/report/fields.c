@@ -37,9 +37,14 @@ size_t report_number(report_fields fields, const char *key, size_t least, size_t
     if (value >= (double)least && value <= (double)most && value == (double)(size_t)value)
         return (size_t)value;
     char why[96];
-    snprintf(why, sizeof why, "is %.17g, and not a whole number from %zu to %zu", value, least,
-             most);
-    report_fields_refuse(fields, key, least > most ? "names one that has not appeared" : why);
+    if (least > most)
+        snprintf(why, sizeof why, "is %.17g, but no earlier event has introduced one", value);
+    else if (least == most)
+        snprintf(why, sizeof why, "is %.17g, and not %zu", value, least);
+    else
+        snprintf(why, sizeof why, "is %.17g, and not a whole number from %zu to %zu", value, least,
+                 most);
+    report_fields_refuse(fields, key, why);
     return 0;
 }
 

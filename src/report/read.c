@@ -109,16 +109,17 @@ static ferry_status read_events(reader *in)
 
 static ferry_status use_header(reader *in, json_object *header)
 {
-    json_object *version;
-    if (!json_object_object_get_ex(header, "ferry_trace", &version))
+    ferry_status status = FERRY_OK;
+    report_fields fields = {header, &status};
+    if (!report_has(fields, "ferry_trace"))
         return FERRY_OK;
     in->has_version = true;
-    if (json_object_is_type(version, json_type_int) &&
-        json_object_get_int64(version) == FERRY_TRACE_VERSION)
-        return FERRY_OK;
+    size_t version = report_number(fields, "ferry_trace", 1, REPORT_MOST);
+    if (status != FERRY_OK || version == FERRY_TRACE_VERSION)
+        return status;
     return ferry_error_set(FERRY_ERR_UNSUPPORTED,
-                           "the trace has version %.32s, and this ferry reads version %d",
-                           json_object_to_json_string(version), FERRY_TRACE_VERSION);
+                           "the trace has version %zu, and this ferry reads version %d", version,
+                           FERRY_TRACE_VERSION);
 }
 
 static ferry_status use_key(reader *in, json_object *key)

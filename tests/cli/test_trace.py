@@ -181,7 +181,7 @@ def test_a_run_on_the_host_has_a_report(ferry: Ferry) -> None:
         (
             r'\[{"array":1',
             '[{"array":9',
-            '"array" is 9, and not a whole number from 1 to',
+            '"array" is 9, and not 1',
         ),
         (
             '"mode":"read"',
