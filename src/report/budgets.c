@@ -111,6 +111,12 @@ void report_budgets_write(ferry_text *page, const report_analysis *analysis)
             report_size(curve->enough->predicted).text);
     else
         report_put(page, "None of these budgets brought the uploads down to their least.");
+    const report_point *cramped = curve->points;
+    while (cramped < curve->points + curve->count && cramped->outcome == FERRY_ERR_DEVICE_MEMORY)
+        cramped++;
+    if (cramped > curve->points)
+        ferry_text_print(page, " With %s, a task would not fit.",
+                         report_size(cramped[-1].budget).text);
     report_put(page, "</p>\n");
     draw_chart(page, analysis);
     write_table(page, curve);

@@ -15,7 +15,7 @@ enum {
 /* 4, 6, 8, 12, 16, 24... */
 static size_t next_round(size_t budget)
 {
-    size_t step = ferry_power_of_two(budget) / 2;
+    size_t step = ferry_power_of_two(budget / 2);
     return ferry_round_down(budget, step) + step;
 }
 

@@ -111,10 +111,10 @@ static ferry_status use_header(reader *in, json_object *header)
 {
     ferry_status status = FERRY_OK;
     report_fields fields = {header, &status};
-    if (!report_has(fields, "ferry_trace"))
+    if (!report_has(fields, "ferryTrace"))
         return FERRY_OK;
     in->has_version = true;
-    size_t version = report_number(fields, "ferry_trace", 1, REPORT_MOST);
+    size_t version = report_number(fields, "ferryTrace", 1, REPORT_MOST);
     if (status != FERRY_OK || version == FERRY_TRACE_VERSION)
         return status;
     return ferry_error_set(FERRY_ERR_UNSUPPORTED,

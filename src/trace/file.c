@@ -85,7 +85,7 @@ ferry_status ferry_trace_file_open(ferry_trace_file *file, const char *path)
     FERRY_TRY(expand(path, &file->path));
     /* It ends in an event, so that all others can begin with a comma. */
     snprintf(file->header, sizeof file->header,
-             "{\"otherData\":{\"ferry_trace\":%d,\"library\":\"%s\",\"process\":%d,\"epoch\":%llu},"
+             "{\"otherData\":{\"ferryTrace\":%d,\"library\":\"%s\",\"process\":%d,\"epoch\":%llu},"
              "\n\"traceEvents\":[\n{\"name\":\"process_sort_index\",\"ph\":\"M\",\"pid\":1,"
              "\"args\":{\"sort_index\":0}}",
              FERRY_TRACE_VERSION, FERRY_VERSION, (int)getpid(),

@@ -171,8 +171,8 @@ def test_a_run_on_the_host_has_a_report(ferry: Ferry) -> None:
     [
         (r"(?s).*", "", "it is empty"),
         (r"(?s).*", "[]", "it is not a JSON object"),
-        ('"ferry_trace"', '"other"', "Ferry did not write it"),
-        ('"ferry_trace":1', '"ferry_trace":2', "line 1: the trace has version 2"),
+        ('"ferryTrace"', '"other"', "Ferry did not write it"),
+        ('"ferryTrace":1', '"ferryTrace":2', "line 1: the trace has version 2"),
         (r"\]}\n$", "", "the file ends too soon"),
         (r"\n$", "{}", "more follows the end"),
         ('"cat":"task"', '"cat":?', "it is not JSON"),

@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
           "'device':1,'array':" array ",'begin':0,'end':30000,'task':1,'reason':'" reason "'")
 
 static const char *const seed[] = {
-    "{'otherData':{'ferry_trace':1},'traceEvents':[{}",
+    "{'otherData':{'ferryTrace':1},'traceEvents':[{}",
     DEVICE("0"),
     DEVICE("1"),
     DEVICE("2"),

@@ -42,7 +42,7 @@ static json_object *load_events(const char *path)
     json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
     json_object *trace = json_tokener_parse_ex(tokener, text, (int)strlen(text));
     assert_non_null(trace);
-    assert_int_equal(number(member(trace, "otherData"), "ferry_trace"), 1);
+    assert_int_equal(number(member(trace, "otherData"), "ferryTrace"), 1);
     json_object *events = json_object_get(member(trace, "traceEvents"));
     json_object_put(trace);
     json_tokener_free(tokener);
@@ -154,10 +154,10 @@ static void commands_have_the_devices_times(void **state)
     double microseconds = 1e6 * (ferry_clock() - began), rounding = 2;
 
     json_object *events = load_events(TRACE_PATH);
-    json_object *commands[] = {only_event(events, "name", "upload"),
-                               only_event(events, "cat", "kernel"),
-                               only_event(events, "name", "download")};
-    for (size_t i = 0; i < FERRY_COUNT_OF(commands); i++) {
+    json_object *commands[FERRY_LANES] = {only_event(events, "name", "upload"),
+                                          only_event(events, "cat", "kernel"),
+                                          only_event(events, "name", "download")};
+    for (size_t i = 0; i < FERRY_LANES; i++) {
         assert_null(member(commands[i], "untimed"));
         assert_true(number(commands[i], "dur") < microseconds);
         assert_true(fabs(number(commands[i], "ts") - number(commands[i], "issued")) < microseconds);
