@@ -26,6 +26,7 @@ cmake --build "$build"
 ferry=$build/ferry
 "$ferry" -s 'write(seq(1, 3), "x.csv", format="csv")'
 refuses 'built without json-c' "$ferry" -s 'print(sum(read("x.csv")))'
+refuses 'built without json-c' "$ferry" report x.json
 rm x.csv.mtd
 prints 6.0 "$ferry" -s 'print(sum(read("x.csv")))'
 refuses 'built without zlib' "$ferry" -s 'write(seq(1, 3), "y.csv.gz", format="csv")'

@@ -181,7 +181,8 @@ static void the_optimum_is_beladys(void **state)
     static trace t;
     ferry_context_destroy(rig_open("tested", BUDGET).context); /* skips without a device */
     replay how = {.devices = tested_backend(), .tile_bytes = 4 * FERRY_KIB, .wait_every = 1};
-    for (pattern kind = PATTERN_SHIFTING; kind < PATTERNS; kind++) {
+    for (pattern kind = is_fast() ? PATTERN_SHIFTING : PATTERN_BLOCKED_PRODUCT; kind < PATTERNS;
+         kind++) {
         traffic real;
         trace_init(&t, kind, 1);
         remove(TRACE_PATH);

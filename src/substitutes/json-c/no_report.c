@@ -4,7 +4,7 @@
 ferry_status report_write(const char *trace_path, const char *page_path, FILE *errors)
 {
     (void)page_path;
-    fprintf(errors, "ferry: error: cannot report on %s: this build was made without json-c\n",
+    fprintf(errors, "ferry: error: cannot report on %s: Ferry was built without json-c\n",
             trace_path);
     return FERRY_ERR_UNSUPPORTED;
 }
