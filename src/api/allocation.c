@@ -2,6 +2,7 @@
 
 #include "base/try.h"
 #include "base/type.h"
+#include "residency/margin.h"
 #include "residency/pager.h"
 #include "tasks/dispatch.h"
 #include "tasks/queue.h"
@@ -36,7 +37,7 @@ static ferry_status take_free_room(ferry_array *allocation, ferry_executor *exec
     size_t most = executor->device.description.info.max_allocation;
     if (!ferry_list_is_empty(&executor->tasks) || pool->draining_bytes ||
         executor->device.failure || ferry_is_in_task(executor->context) ||
-        ferry_pool_largest_block(pool, allocation->count) > most)
+        ferry_window_largest_block(&executor->memory, allocation->count) > most)
         return FERRY_ERR_DEVICE_MEMORY;
     ferry_window *window;
     return ferry_window_create(&executor->memory, &allocation->store,

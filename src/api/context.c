@@ -5,6 +5,7 @@
 #include "api/wrap.h"
 #include "base/status.h"
 #include "base/try.h"
+#include "check/check.h"
 #include "kernel/cache.h"
 #include "residency/pager.h"
 #include "tasks/dispatch.h"
@@ -182,6 +183,8 @@ ferry_status ferry_context_create_on(const ferry_backend *const *backends,
     ferry_trace_start(*out, (ferry_trace_outputs){.path = chosen.trace,
                                                   .logs = is_set("FERRY_LOG"),
                                                   .sums_up = is_set("FERRY_STATS")});
+    if (is_set("FERRY_CHECK"))
+        ferry_check_start(*out, chosen.device_memory != 0);
     return FERRY_OK;
 }
 
@@ -194,7 +197,7 @@ static void finish_work(ferry_context *context)
 {
     pthread_mutex_lock(&context->lock);
     if (context->backlog) {
-        FERRY_LIST_EACH (view, &context->views, ferry_task, link)
+        for (ferry_task *view; (view = FERRY_LIST_FIRST(&context->views, ferry_task, link));)
             ferry_piece_end(view);
         ferry_dispatch_starved(context);
     }
@@ -218,6 +221,7 @@ void ferry_context_destroy(ferry_context *context)
     finish_work(context);
     ferry_exit_delist(context);
     ferry_trace_stop(context);
+    ferry_check_stop(context);
     FERRY_LIST_EACH (event, &context->events, ferry_event, link)
         ferry_event_release(event);
     FERRY_LIST_EACH (program, &context->programs, ferry_program, link)

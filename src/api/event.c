@@ -1,4 +1,5 @@
 #include "base/try.h"
+#include "check/check.h"
 #include "tasks/horizon.h"
 #include "tasks/stopwatch.h"
 #include "tasks/wait.h"
@@ -7,7 +8,7 @@ ferry_status ferry_event_wait(ferry_event *event)
 {
     FERRY_REQUIRE(event);
     FERRY_TRY(ferry_context_lock(event->context));
-    ferry_status status = ferry_wait_for_event(event);
+    ferry_status status = ferry_check_wait(event->context, ferry_wait_for_event(event));
     pthread_mutex_unlock(&event->context->lock);
     return status;
 }

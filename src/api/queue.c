@@ -1,6 +1,7 @@
 #include "tasks/queue.h"
 
 #include "base/try.h"
+#include "check/check.h"
 #include "tasks/submit.h"
 #include "tasks/wait.h"
 
@@ -54,7 +55,7 @@ ferry_status ferry_queue_wait(ferry_queue *queue)
     FERRY_REQUIRE(queue);
     ferry_context *context = queue->executor->context;
     FERRY_TRY(ferry_context_lock(context));
-    ferry_status status = ferry_wait_for_queue(queue);
+    ferry_status status = ferry_check_wait(context, ferry_wait_for_queue(queue));
     pthread_mutex_unlock(&context->lock);
     return status;
 }

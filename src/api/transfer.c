@@ -73,6 +73,7 @@ static ferry_status submit_to_host(ferry_queue *queue, ferry_task_function run, 
     FERRY_TRY(ferry_task_create(queue->executor->context->executors, FERRY_TASK_CALL, to->arg.count,
                                 FERRY_ARGS(by_elements(to), other, permission), &task));
     task->call.run = run;
+    task->call.is_transfer = true;
     return ferry_task_submit(task, queue, out_done);
 }
 

@@ -1,4 +1,5 @@
 #include "base/try.h"
+#include "check/check.h"
 #include "tasks/arg.h"
 #include "tasks/dispatch.h"
 #include "tasks/piece.h"
@@ -13,7 +14,11 @@ ferry_status ferry_acquire_device(ferry_queue *queue, ferry_arg access, ferry_pt
     FERRY_TRY(ferry_task_create(queue->executor, FERRY_TASK_VIEW, 0, &access, 1, &view));
     ferry_context *context = queue->executor->context;
     pthread_mutex_lock(&context->lock);
-    ferry_status status = ferry_task_hold(view, queue);
+    ferry_status status = ferry_check_wait(context, FERRY_OK);
+    if (status == FERRY_OK)
+        status = ferry_task_hold(view, queue);
+    else
+        free(view);
     if (status == FERRY_OK) {
         *out = ferry_access_view(view->accesses, 0, 0);
         out->hold = view;

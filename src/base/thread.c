@@ -51,3 +51,11 @@ unsigned ferry_processor_count(void)
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (unsigned)online : 1;
 }
+
+bool ferry_lock_patiently(pthread_mutex_t *lock)
+{
+    struct timespec deadline = {0};
+    (void)clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += 2;
+    return pthread_mutex_timedlock(lock, &deadline) == 0;
+}

@@ -5,6 +5,7 @@
 #include <ferry/status.h>
 
 #include <pthread.h>
+#include <stdbool.h>
 
 /* The thread blocks asynchronous signals, so that they go to the program's own threads. */
 ferry_status ferry_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
@@ -17,5 +18,8 @@ double ferry_clock(void);
 
 /* The processors on which this process may run. */
 unsigned ferry_processor_count(void);
+
+/* Gives up after two seconds: a signal handler may exit while its thread holds the lock. */
+bool ferry_lock_patiently(pthread_mutex_t *lock);
 
 #endif

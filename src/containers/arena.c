@@ -32,7 +32,9 @@ ferry_status ferry_arena_create(ferry_context *context, size_t capacity, ferry_a
         return FERRY_ERR_HOST_MEMORY;
     }
     size_t limit = growth == FERRY_ARENA_FIXED ? capacity : PTRDIFF_MAX;
-    *arena = (ferry_arena){.mirror = {.array = array, .limit = limit}, .growth = growth};
+    *arena = (ferry_arena){
+        .mirror = {.array = array, .limit = limit, .ledger = ferry_ledger_open(array)},
+        .growth = growth};
     *out = arena;
     return FERRY_OK;
 }
@@ -42,6 +44,7 @@ void ferry_arena_destroy(ferry_arena *arena)
     if (!arena)
         return;
     ferry_mirror_discard(&arena->mirror);
+    ferry_ledger_close(arena->mirror.ledger);
     ferry_array_destroy(arena->mirror.array);
     free(arena);
 }
@@ -104,6 +107,9 @@ ferry_status ferry_arena_allocate(ferry_arena *arena, size_t size, size_t alignm
     FERRY_TRY(check_alignment(alignment));
     size_t offset = ferry_round_up(arena->size, alignment);
     FERRY_TRY(check_room(arena, offset, size));
+    ferry_ledger *ledger = arena->mirror.ledger;
+    if (ledger)
+        FERRY_TRY(ferry_ledger_check_popped(ledger, __func__, offset + size));
 
     /* With their padding, blocks in a row are one run, and so one upload. */
     ferry_span added = {arena->size, offset + size};
@@ -118,6 +124,8 @@ ferry_status ferry_arena_allocate(ferry_arena *arena, size_t size, size_t alignm
         memset(arena->mirror.bytes + added.begin, 0, ferry_span_size(added));
         *out_address = arena->mirror.bytes + offset;
     }
+    if (ledger)
+        ferry_ledger_push(ledger, (ferry_span){offset, added.end});
     arena->size = added.end;
     *out = offset;
     return FERRY_OK;
@@ -130,6 +138,9 @@ ferry_status ferry_arena_free_to(ferry_arena *arena, ferry_handle mark)
         return ferry_error_set(FERRY_ERR_ARGUMENT,
                                "the mark %" PRIu64 " is above the top of the arena, at %zu", mark,
                                arena->size);
+    if (arena->mirror.ledger)
+        ferry_ledger_pop(arena->mirror.ledger, (ferry_span){mark, arena->size}, arena->mirror.bytes,
+                         arena->mirror.usable);
     arena->size = mark;
     ferry_mirror_truncate(&arena->mirror, mark);
     return FERRY_OK;
@@ -151,6 +162,9 @@ ferry_status ferry_arena_resolve(ferry_arena *arena, ferry_handle handle, size_t
     FERRY_TRY(check_mode(mode));
     if (handle == FERRY_NULL_HANDLE)
         return FERRY_OK;
+    if (arena->mirror.ledger)
+        FERRY_TRY(
+            ferry_ledger_check_handle(arena->mirror.ledger, __func__, handle, size, arena->size));
     if (handle > arena->size || size > arena->size - handle)
         return ferry_error_set(FERRY_ERR_ARGUMENT,
                                "%zu bytes at handle %" PRIu64 " pass the top of the arena, at %zu",
@@ -166,6 +180,8 @@ ferry_status ferry_arena_commit(ferry_arena *arena, ferry_mode mode, ferry_arg *
     *out = (ferry_arg){0};
     FERRY_REQUIRE(arena);
     FERRY_TRY(check_mode(mode));
+    if (arena->mirror.ledger)
+        FERRY_TRY(ferry_ledger_check_popped(arena->mirror.ledger, __func__, SIZE_MAX));
     FERRY_TRY(ferry_mirror_save(&arena->mirror));
     *out = ferry_range(arena->mirror.array, mode, 0, arena->size);
     return FERRY_OK;
@@ -190,6 +206,8 @@ ferry_status ferry_arena_adopt(ferry_arena *arena, const void *bytes, size_t siz
     FERRY_TRY(check_room(arena, 0, size));
     FERRY_TRY(grow(arena, size));
     FERRY_TRY(ferry_mirror_replace(&arena->mirror, bytes, size));
+    if (arena->mirror.ledger)
+        ferry_ledger_forget(arena->mirror.ledger);
     arena->size = size;
     return FERRY_OK;
 }

@@ -125,9 +125,14 @@ ferry_status ferry_mirror_replace(ferry_mirror *mirror, const char *bytes, size_
 
 void ferry_mirror_discard(ferry_mirror *mirror)
 {
-    if (mirror->bytes)
-        (void)munmap(mirror->bytes, mirror->reserved);
+    /* Only the part that had addresses is worth keeping from reuse. */
+    size_t kept = mirror->ledger ? mirror->usable : 0;
+    if (kept)
+        ferry_ledger_retire(mirror->ledger, mirror->bytes, kept);
+    if (mirror->reserved > kept)
+        (void)munmap(mirror->bytes + kept, mirror->reserved - kept);
     ferry_set_clear(&mirror->loaded);
     ferry_set_clear(&mirror->changed);
-    *mirror = (ferry_mirror){.array = mirror->array, .limit = mirror->limit};
+    *mirror =
+        (ferry_mirror){.array = mirror->array, .limit = mirror->limit, .ledger = mirror->ledger};
 }

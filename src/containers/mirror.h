@@ -6,13 +6,15 @@
 #define FERRY_CONTAINERS_MIRROR_H
 
 #include "base/span_set.h"
+#include "check/ledger.h"
 
 #include <ferry/arg.h>
 
-/* Zeroed but for its first two fields, it holds nothing. */
+/* Zeroed but for its first three fields, it holds nothing. */
 typedef struct {
     ferry_array *array;
-    size_t limit; /* the array never grows beyond this */
+    size_t limit;         /* the array never grows beyond this */
+    ferry_ledger *ledger; /* if the context is checked */
 
     char *bytes;
     size_t reserved, usable;

@@ -2,6 +2,7 @@
 
 #include "base/try.h"
 #include "residency/coherence.h"
+#include "residency/margin.h"
 #include "residency/pager.h"
 
 static bool writes(const ferry_claim *claim)
@@ -107,8 +108,8 @@ ferry_status ferry_claims_fetch(ferry_claims *claims, ferry_frontier *out_after,
 static ferry_status pass_turn(ferry_window *window, ferry_frontier after, ferry_fence *done)
 {
     ferry_command command = {.kind = window->is_taken ? FERRY_COMMAND_YIELD : FERRY_COMMAND_TAKE,
-                             .to = ferry_window_place(window, 0),
-                             .size = window->store->size};
+                             .to = ferry_window_place(window, ferry_window_base(window)),
+                             .size = ferry_window_extent(window)};
     FERRY_TRY(ferry_device_enqueue(window->device, FERRY_LANE_COMPUTE, &command, after, done));
     window->is_taken = !window->is_taken;
     return FERRY_OK;

@@ -1,6 +1,7 @@
 /* Finding or making a window for each claim. */
 #include "base/try.h"
 #include "residency/claims.h"
+#include "residency/margin.h"
 #include "residency/pager.h"
 
 /* An array up to this size gets one window, however little of it is asked for. */
@@ -60,7 +61,7 @@ static ferry_status create_window(ferry_memory *memory, ferry_claim *claim, ferr
     ferry_span span = new_window_span(memory, claim, room);
     bool is_exact =
         room == FERRY_ROOM_EXACT ||
-        ferry_pool_largest_block(pool, ferry_span_size(span)) > claim->group.largest_window;
+        ferry_window_largest_block(memory, ferry_span_size(span)) > claim->group.largest_window;
     *out_wait = ferry_pool_next_drained(pool);
     if (out_wait->device && pool->draining_bytes > ferry_max(MOST_DRAINING, ferry_span_size(span)))
         return FERRY_ERR_BUSY;

@@ -1,6 +1,7 @@
 #include "residency/window.h"
 
 #include "base/try.h"
+#include "residency/margin.h"
 #include "residency/pager.h"
 
 static void enlist(ferry_window *window, ferry_memory *memory, ferry_store *store, ferry_span span)
@@ -41,7 +42,9 @@ ferry_status ferry_window_create(ferry_memory *device_memory, ferry_store *store
     if (!window)
         return FERRY_ERR_HOST_MEMORY;
     ferry_pool *pool = &device_memory->pool;
-    ferry_pool_request request = {.size = ferry_span_size(span),
+    if (device_memory->margin && !is_exact)
+        window->margin = ferry_margin_on_device(device_memory, store);
+    ferry_pool_request request = {.size = ferry_span_size(span) + 2 * window->margin,
                                   .is_exact = is_exact,
                                   .is_lasting = store->is_anchored,
                                   .is_shared = store->space == FERRY_SPACE_SHARED};
@@ -140,9 +143,12 @@ ferry_status ferry_window_allocate(ferry_memory *host, ferry_store *store, ferry
     ferry_window *window = ferry_alloc(sizeof *window);
     if (!window)
         return FERRY_ERR_HOST_MEMORY;
+    size_t most = device ? device->description.info.max_allocation : PTRDIFF_MAX;
+    window->margin = ferry_add(store->size, 2 * host->margin) <= most ? host->margin : 0;
+    size_t size = store->size + 2 * window->margin;
     return settle(window, host, store,
-                  device ? pin_memory(window, device, store->size)
-                         : ferry_pages_init(&window->pages, store->size));
+                  device ? pin_memory(window, device, size)
+                         : ferry_pages_init(&window->pages, size));
 }
 
 void ferry_window_destroy(ferry_window *window)
@@ -191,7 +197,7 @@ void ferry_store_deinit(ferry_store *store)
 
 ferry_place ferry_window_place(const ferry_window *window, size_t position)
 {
-    size_t offset = position - window->node.span.begin;
+    size_t offset = position - ferry_window_base(window);
     ferry_place place = {.buffer = window->visible.buffer, .offset = offset};
     /* As integers, since the window of plain memory starts at address 0. */
     if (window->pages.data || !window->block)

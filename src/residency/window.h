@@ -39,6 +39,8 @@ typedef struct ferry_memory {
     ferry_link windows; /* least recently used first */
     ferry_history history;
     ferry_observer *observer; /* its context's, if any */
+    size_t margin;            /* the widest that a window gets; see margin.h */
+    bool is_budget_chosen;    /* by the user */
 
     /* The host's */
     ferry_link draining; /* windows of destroyed arrays that copies still use, oldest first */
@@ -91,6 +93,8 @@ typedef struct ferry_window {
     ferry_past *past;        /* if it can be evicted */
     bool is_paged;           /* under the host's budget */
     ferry_span_tree chunks;
+    size_t margin; /* bytes of its memory before its span, and as many after */
+    bool is_margin_poisoned[2];
 
     ferry_device *device;  /* the one that can use `visible.buffer`, if any */
     ferry_visible visible; /* with an address only if it is pinned memory, which the window owns */
@@ -100,6 +104,12 @@ typedef struct ferry_window {
     ferry_device *freeing_device; /* an allocation outlasts that device's `freed_after` */
     ferry_frontier freed_after;
 } ferry_window;
+
+/* The position in the array that its memory starts at. With a margin, that may wrap round. */
+static inline size_t ferry_window_base(const ferry_window *window)
+{
+    return window->node.span.begin - window->margin;
+}
 
 static inline ferry_span ferry_store_span(const ferry_store *store)
 {

@@ -7,6 +7,7 @@
 #include "base/process.h"
 #include "kernel/signature.h"
 #include "residency/memory.h"
+#include "tasks/inspector.h"
 
 #include <ferry/task.h>
 
@@ -134,7 +135,8 @@ struct ferry_context {
     unsigned device_count;
     char *cache_dir;
     bool is_timed;
-    ferry_observer *observer; /* NULL unless it is traced */
+    ferry_observer *observer;   /* NULL unless it is traced */
+    ferry_inspector *inspector; /* NULL unless it is checked */
     ferry_array *plain;
     uint64_t launches, kernels_compiled, kernels_loaded;
 

@@ -12,7 +12,7 @@ static ferry_status issue_launch(ferry_task *task, ferry_frontier after, ferry_f
         const ferry_window *window = ferry_access_claim(access)->window;
         ferry_launch_arg *arg = &launch->args[access->parameter];
         arg->buffer = window ? window->visible.buffer : NULL;
-        arg->offset = window ? (int64_t)access->origin - (int64_t)window->node.span.begin : 0;
+        arg->offset = window ? (int64_t)(access->origin - ferry_window_base(window)) : 0;
     }
     const ferry_geometry *geometry = &launch->geometry;
     ferry_launch_piece piece = {.program =

@@ -81,15 +81,45 @@ static void go_on(ferry_task *task)
         ferry_list_prepend(&task->executor->ready, &task->link);
 }
 
+static void take_verdict(ferry_task *task)
+{
+    task->executor->context->inspector->judge(task);
+    go_on(task);
+}
+
+/* The piece's commands, up to `done`, are enqueued. Under inspection, the task goes no further
+ * until they have ended and been judged. No wait would wait for a view, so its release does. */
+static void end(ferry_task *task, ferry_fence done)
+{
+    ferry_context *context = task->executor->context;
+    if (task->inspection)
+        context->inspector->close(task, &done);
+    release(task, done);
+    if (!task->inspection) {
+        go_on(task);
+    } else if (task->kind == FERRY_TASK_VIEW) {
+        ferry_fence_wait(done, &context->lock);
+        take_verdict(task);
+    } else {
+        ferry_task_stall(task, done);
+    }
+}
+
 void ferry_piece_end(ferry_task *task)
 {
     ferry_device *device = task->executor->memory.device;
     task->executor->running -= task->kind == FERRY_TASK_CALL;
-    release(task, device ? ferry_device_mark(device) : (ferry_fence){0});
-    go_on(task);
+    end(task, device ? ferry_device_mark(device) : (ferry_fence){0});
 }
 
 /* The start of a piece */
+
+static void inspect(ferry_task *task, ferry_frontier after, ferry_fence *done)
+{
+    const ferry_inspector *inspector = task->executor->context->inspector;
+    if (inspector)
+        inspector->open(task, after, done);
+}
 
 static ferry_status enqueue(ferry_task *task, ferry_frontier fetched, ferry_fence *done)
 {
@@ -98,6 +128,7 @@ static ferry_status enqueue(ferry_task *task, ferry_frontier fetched, ferry_fenc
     if (!task->executor->memory.device) {
         if (task->kind != FERRY_TASK_CALL)
             ferry_stopwatch_start(task);
+        inspect(task, *after, done);
         return FERRY_OK;
     }
     task->lane = ferry_issue_lane(task);
@@ -106,7 +137,11 @@ static ferry_status enqueue(ferry_task *task, ferry_frontier fetched, ferry_fenc
         FERRY_TRY(ferry_claims_take_turns(&task->claims, *after, done));
     ferry_stopwatch_start(task);
     FERRY_OBSERVE(task->claims.memory->observer, piece_issuing, task, *after);
-    return ferry_issue(task, *after, done);
+    inspect(task, *after, done);
+    ferry_status status = ferry_issue(task, *after, done);
+    if (status != FERRY_OK && task->inspection)
+        task->executor->context->inspector->cancel(task);
+    return status;
 }
 
 static void hand_over(ferry_task *task)
@@ -147,12 +182,10 @@ static void begin(ferry_task *task, ferry_fence done)
     ferry_status status = ferry_claims_commit(&task->claims);
     if (status != FERRY_OK)
         task->failure = ferry_failure_capture(status);
-    if (status == FERRY_OK && (task->kind == FERRY_TASK_CALL || task->kind == FERRY_TASK_VIEW)) {
+    if (status == FERRY_OK && (task->kind == FERRY_TASK_CALL || task->kind == FERRY_TASK_VIEW))
         hand_over(task);
-        return;
-    }
-    release(task, done);
-    go_on(task);
+    else
+        end(task, done);
 }
 
 /* A task that would read lost bytes fails as their writer did. */
@@ -215,6 +248,10 @@ static ferry_piece_outcome start(ferry_task *task, ferry_room room, ferry_fence 
 {
     if (task->is_withdrawn) {
         finish(task);
+        return FERRY_PIECE_MOVED;
+    }
+    if (task->inspection) {
+        take_verdict(task);
         return FERRY_PIECE_MOVED;
     }
     if (stall_for_other_devices(task))

@@ -16,7 +16,8 @@ ferry_piece_outcome ferry_piece_start(ferry_task *task, ferry_room room, ferry_f
 /* Takes a ready task aside until `fence` has passed. */
 void ferry_task_stall(ferry_task *task, ferry_fence fence);
 
-/* The user's code is done with a piece: a C task has returned, or a view has been released. */
+/* The user's code is done with a piece: a C task has returned, or a view has been released. For a
+ * view under inspection on a device it sleeps, and releases the lock meanwhile. */
 void ferry_piece_end(ferry_task *task);
 
 /* Ends a task with this thread's message. The task may be gone. */

@@ -100,7 +100,7 @@ size_t ferry_shortage_unallocated(const ferry_executor *executor)
 
 static ferry_span addresses_of(const ferry_window *window, ferry_span span)
 {
-    size_t base = (uintptr_t)window->pages.data;
+    size_t base = (uintptr_t)window->pages.data + window->margin;
     return (ferry_span){base + span.begin, base + span.end};
 }
 

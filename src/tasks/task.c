@@ -65,7 +65,7 @@ ferry_ptr ferry_access_view(const ferry_access *access, size_t first, size_t cou
         view.position = span.begin;
         ferry_ptr_locate(&view);
     } else if (window) {
-        view.data = ferry_window_place(window, span.begin).host;
+        view.data = access->copy ? access->copy : ferry_window_place(window, span.begin).host;
     }
     return view;
 }

@@ -24,6 +24,7 @@ typedef struct {
     ferry_reduction reduction;
     bool is_by_rows;
     size_t stride, halo; /* bytes for each item, and on either side */
+    void *copy;          /* an inspection's, which the user's code on the host gets instead */
 
     ferry_span_tree *tree; /* the array's reads or writes, while it is in one */
     ferry_link link;       /* among the array's accesses */
@@ -80,6 +81,7 @@ typedef struct {
     void *user;
     size_t min_slice; /* in items; 0 if it may not be shared out */
     bool is_inline;
+    bool is_transfer; /* so `run` is the library's own */
     size_t slices, slices_taken, slices_ended;
 } ferry_call_work;
 
@@ -97,7 +99,8 @@ struct ferry_task {
     ferry_fence awaited;      /* while it is stalled */
     ferry_lane lane;          /* of its latest command */
     ferry_event *event;
-    void *note; /* the observer's */
+    void *note;                   /* the observer's */
+    ferry_inspection *inspection; /* of its present piece, if there is one */
     const void **values;
     const ferry_arg *args; /* only during the call that submits it */
     size_t arg_count;

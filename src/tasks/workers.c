@@ -50,9 +50,9 @@ void ferry_workers_post(ferry_task *task)
 {
     ferry_context *context = task->executor->context;
     ferry_call_work *call = &task->call;
-    bool is_on_host = !task->executor->memory.device;
+    bool may_share = !task->executor->memory.device && !task->inspection;
     size_t most = SLICES_PER_WORKER * (size_t)context->workers.limit;
-    call->slices = is_on_host && task->is_by_rows && call->min_slice
+    call->slices = may_share && task->is_by_rows && call->min_slice
                        ? ferry_max(ferry_min(task->piece_items / call->min_slice, most), 1)
                        : 1;
     call->slices_taken = call->slices_ended = 0;
