@@ -17,10 +17,11 @@ static bool runs_users_code(const ferry_task *task)
            (task->kind == FERRY_TASK_CALL && !task->call.is_transfer);
 }
 
-/* An allocation keeps its address, which the program may have stored. */
+/* An allocation or wrapped memory keeps its address, which the program knows and may use. */
 static bool is_copied(const ferry_access *access)
 {
-    return !access->task->executor->memory.device && !access->array->store.is_anchored;
+    const ferry_store *store = &access->array->store;
+    return !access->task->executor->memory.device && !store->is_anchored && !store->is_borrowed;
 }
 
 static uint64_t count_commands(const ferry_device *device)

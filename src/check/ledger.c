@@ -9,7 +9,7 @@ struct ferry_ledger {
     ferry_array *array;
     ferry_span *blocks; /* the living, in order */
     size_t count, capacity;
-    ferry_span_set popped; /* the first byte of each block that has been */
+    ferry_span_set starts, ends; /* of the blocks that have been popped */
 
     ferry_span poisoned; /* popped bytes in the working copy */
     const char *copy;
@@ -40,7 +40,8 @@ void ferry_ledger_close(ferry_ledger *ledger)
 void ferry_ledger_forget(ferry_ledger *ledger)
 {
     ledger->count = 0;
-    ferry_set_clear(&ledger->popped);
+    ferry_set_clear(&ledger->starts);
+    ferry_set_clear(&ledger->ends);
 }
 
 void ferry_ledger_push(ferry_ledger *ledger, ferry_span block)
@@ -69,12 +70,18 @@ static size_t count_before(const ferry_ledger *ledger, size_t position)
     return low;
 }
 
+static ferry_span byte_at(size_t position)
+{
+    return (ferry_span){position, position + 1};
+}
+
 void ferry_ledger_pop(ferry_ledger *ledger, ferry_span popped, char *copy, size_t copy_size)
 {
     size_t kept = count_before(ledger, popped.begin);
     for (size_t i = kept; i < ledger->count; i++) {
-        size_t handle = ledger->blocks[i].begin;
-        (void)ferry_set_add(&ledger->popped, (ferry_span){handle, handle + 1}); /* or is missed */
+        /* Without the memory, a stale handle is only missed. */
+        (void)ferry_set_add(&ledger->starts, byte_at(ledger->blocks[i].begin));
+        (void)ferry_set_add(&ledger->ends, byte_at(ledger->blocks[i].end));
     }
     ledger->count = kept;
 
@@ -87,16 +94,18 @@ void ferry_ledger_pop(ferry_ledger *ledger, ferry_span popped, char *copy, size_
     ledger->copy = copy;
 }
 
-/* An offset into a newer block may have the same value, but would not reach out of that block. */
+/* Below the top any bytes may be resolved, so it takes a popped block's very bytes, starting in the
+ * middle of a newer block and reaching out of it. */
 static bool is_stale(const ferry_ledger *ledger, size_t handle, size_t size, size_t top)
 {
-    if (!ferry_set_measure(&ledger->popped, (ferry_span){handle, handle + 1}))
+    if (!ferry_set_measure(&ledger->starts, byte_at(handle)))
         return false;
     if (handle > top || size > top - handle)
         return true;
     size_t count = count_before(ledger, handle + 1);
     const ferry_span *around = count ? &ledger->blocks[count - 1] : NULL;
-    return around && around->begin < handle && handle < around->end && handle + size > around->end;
+    return around && around->begin < handle && handle < around->end &&
+           handle + size > around->end && ferry_set_measure(&ledger->ends, byte_at(handle + size));
 }
 
 ferry_status ferry_ledger_check_handle(const ferry_ledger *ledger, const char *call,

@@ -1,5 +1,5 @@
-/* Watching bytes where they lie: in a window on a device, an allocation or plain memory. The copies
- * are the checker's own, so neither the statistics nor a trace count them. */
+/* Watching bytes where they lie: in a window on a device, an allocation or the program's own
+ * memory. The copies are the checker's own, so neither the statistics nor a trace count them. */
 #include "base/try.h"
 #include "check/inspection.h"
 
