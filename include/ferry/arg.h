@@ -41,6 +41,12 @@ FERRY_API ferry_arg ferry_pointer(ferry_ptr pointer, ferry_mode mode);
 /** `access` stands for two parameters of a kernel: the pointer, then its length as a `ulong`. */
 FERRY_API ferry_arg ferry_with_count(ferry_arg access);
 
+/**
+ * The task leaves a part of this FERRY_OVERWRITE access unwritten on purpose, so FERRY_CHECK
+ * neither poisons it nor warns of it. It changes nothing else.
+ */
+FERRY_API ferry_arg ferry_partial(ferry_arg access);
+
 /** The element type and length of a range, rows or pointer; the length of anything else is 0. */
 FERRY_API ferry_type ferry_arg_type(ferry_arg access);
 FERRY_API size_t ferry_arg_count(ferry_arg access);

@@ -61,6 +61,16 @@ ferry_arg ferry_with_count(ferry_arg access)
     return ferry_arg_pack(fields);
 }
 
+ferry_arg ferry_partial(ferry_arg access)
+{
+    ferry_arg_fields fields = ferry_arg_unpack(&access);
+    if (ferry_arg_is_access(&fields))
+        fields.is_partial = true;
+    else if (fields.kind != FERRY_ARG_DEVICE_VIEW)
+        fields.kind = FERRY_ARG_INVALID;
+    return ferry_arg_pack(fields);
+}
+
 ferry_type ferry_arg_type(ferry_arg access)
 {
     ferry_arg_fields fields = ferry_arg_unpack(&access);

@@ -32,18 +32,19 @@ static uint64_t count_commands(const ferry_device *device)
     return count;
 }
 
-static bool is_also_read(const ferry_access *access)
+/* Whether the task owes every element, and may read none through another argument. */
+static bool must_be_filled(const ferry_access *access)
 {
     FERRY_EACH_ACCESS (other, access->task)
         if (other->array == access->array && other->mode != FERRY_OVERWRITE &&
             ferry_span_overlaps(other->node.span, access->node.span))
-            return true;
-    return false;
+            return false;
+    return access->mode == FERRY_OVERWRITE && !access->is_partial;
 }
 
 bool ferry_access_is_poisoned(const ferry_access *access)
 {
-    return ferry_access_claim(access)->mode == FERRY_OVERWRITE && !is_also_read(access);
+    return ferry_access_claim(access)->mode == FERRY_OVERWRITE && must_be_filled(access);
 }
 
 static void give_up(const ferry_task *task)
@@ -82,10 +83,8 @@ static ferry_status open_scenes(ferry_task *task, ferry_frontier after)
         if (!claim->window)
             continue;
         ferry_scene *scene = &inspection->scenes[inspection->count++];
-        *scene =
-            (ferry_scene){.access = access,
-                          .span = claim->span,
-                          .is_poisoned = access->mode == FERRY_OVERWRITE && !is_also_read(access)};
+        *scene = (ferry_scene){
+            .access = access, .span = claim->span, .is_poisoned = must_be_filled(access)};
         if (!is_copied(access)) {
             FERRY_TRY(ferry_watch_scene_open(scene, after, &inspection->taken));
             continue;

@@ -33,7 +33,7 @@ struct ferry_inspection {
 
 extern const ferry_inspector ferry_piece_inspector;
 
-/* Whether the piece finds this argument undefined, and reads none of it through another. */
+/* Whether the present piece starts with poison in this argument. */
 bool ferry_access_is_poisoned(const ferry_access *access);
 
 /* Copies. One serves all the arguments that overlap, and must be opened for their first. */

@@ -30,6 +30,7 @@ typedef struct {
             bool is_on_host : 1; /* as in ferry_claim */
             bool is_scratch : 1; /* then it has no array yet */
             bool is_reducing : 1;
+            bool is_partial : 1;
             unsigned char reduction;
             size_t first, count;
             size_t row_length, rows_per_item, halo;

@@ -161,6 +161,7 @@ static ferry_status add_access(builder *build, const ferry_arg_fields *arg, size
                              .type = arg->type,
                              .position = position,
                              .is_scratch = arg->is_scratch,
+                             .is_partial = arg->is_partial,
                              .is_reducing = arg->is_reducing,
                              .reduction = arg->reduction};
     FERRY_TRY(arg->is_pointer

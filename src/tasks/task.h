@@ -20,6 +20,7 @@ typedef struct {
     size_t parameter; /* among its kernel's */
 
     bool is_scratch; /* its array lies within the task */
+    bool is_partial; /* by ferry_partial() */
     bool is_reducing;
     ferry_reduction reduction;
     bool is_by_rows;

@@ -37,10 +37,22 @@ ferry_build_kernels_once(runtime-collectives runtime-groups runtime-split)
 
 # PoCL has the finest shared memory. Other drivers make the host and the device take turns.
 foreach(svm coarse none)
-  foreach(name runtime-pointers runtime-memory_model runtime-pressure)
+  foreach(name runtime-pointers runtime-memory_model runtime-pressure runtime-check_writes)
     add_test(NAME ${name}-svm-${svm} COMMAND test-${name})
     set_tests_properties(${name}-svm-${svm} PROPERTIES ENVIRONMENT FERRY_TEST_SVM=${svm} TIMEOUT 600)
   endforeach()
+endforeach()
+
+# Correct programs keep their results under FERRY_CHECK, and it has nothing to say about them.
+set(checked test-runtime-memory_model test-runtime-spread)
+if(FERRY_EXAMPLES)
+  list(APPEND checked example-kd_tree example-particles)
+endif()
+foreach(target ${checked})
+  string(REGEX REPLACE "^test-" "" name ${target}-checked)
+  add_test(NAME ${name} COMMAND ${target})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT FERRY_CHECK=1 TIMEOUT 600
+    FAIL_REGULAR_EXPRESSION "FERRY_CHECK: " SKIP_RETURN_CODE 77)
 endforeach()
 
 if(CMAKE_CXX_COMPILER_LOADED)

@@ -215,6 +215,19 @@ static void what_is_left_unwritten_is_poison_and_draws_one_warning(const rig *on
     }
 }
 
+static void a_partial_access_draws_no_warning_but_is_still_checked(const rig *on)
+{
+    for (const way *by = ways, *end = ways_end(on); by < end; by++) {
+        ferry_arg cells = ferry_partial(ferry_whole(make_named(on, "x", COUNT), FERRY_OVERWRITE));
+        assert_ok(by->run(on, cells, (scribbling){COUNT / 2, -1, 0}));
+        assert_string_equal(hear(), "");
+        assert_caught(on, by, cells, (scribbling){COUNT / 2, 0, COUNT}, "element 100", "past");
+    }
+    assert_fails(
+        ferry_submit(on->device, burn_task, NULL, 1, FERRY_ARGS(ferry_partial(ferry_i32(1))), NULL),
+        FERRY_ERR_ARGUMENT, "not a range");
+}
+
 static void poison_is_not_a_number(const rig *on)
 {
     ferry_ptr floats, doubles;
@@ -272,6 +285,20 @@ static void overlapping_arguments_share_their_bytes(const rig *on)
     assert_array_holds(x, (int32_t[]){1, 3, 4, 4});
 }
 
+static void wrapped_memory_keeps_its_address(const rig *on)
+{
+    int32_t memory[COUNT] = {0};
+    ferry_array *x;
+    ferry_ptr view;
+    assert_ok(ferry_array_wrap(on->context, ferry_ptr_wrap(memory, FERRY_I32, COUNT), &x));
+    assert_ok(ferry_acquire_host(ferry_whole(x, FERRY_READ), &view));
+    assert_ptr_equal(view.data, memory);
+    memory[5] = 1;
+    ferry_release(&view);
+    assert_finds(ferry_queue_wait(on->host), "wrote element 5");
+    assert_fails(ferry_array_unwrap(x), FERRY_ERR_ARGUMENT, "wrote element 5");
+}
+
 static void the_whole_budget_still_fits(const rig *on)
 {
     enum { ALL = CHECKED_BUDGET / sizeof(int32_t) };
@@ -302,9 +329,11 @@ int main(void)
         CHECKED_EVERYWHERE(a_write_beside_a_piece_is_caught),
         CHECKED_EVERYWHERE(a_finding_fails_the_event_and_loses_the_outputs),
         CHECKED_EVERYWHERE(what_is_left_unwritten_is_poison_and_draws_one_warning),
+        CHECKED_EVERYWHERE(a_partial_access_draws_no_warning_but_is_still_checked),
         CHECKED("cpu", poison_is_not_a_number),
         CHECKED_EVERYWHERE(neighbours_may_write_at_once),
         CHECKED_EVERYWHERE(overlapping_arguments_share_their_bytes),
+        CHECKED("cpu", wrapped_memory_keeps_its_address),
         CHECKED("tested", the_whole_budget_still_fits),
         cmocka_unit_test_setup_teardown(nothing_is_checked_unless_asked, overhear,
                                         stop_overhearing),
