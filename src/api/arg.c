@@ -51,23 +51,26 @@ ferry_arg ferry_scratch(ferry_type type, size_t count)
                                              .count = count});
 }
 
-ferry_arg ferry_with_count(ferry_arg access)
+/* What is no access becomes invalid, unless it will be refused with a better message. */
+static ferry_arg_fields unpack_access(ferry_arg access)
 {
     ferry_arg_fields fields = ferry_arg_unpack(&access);
-    if (ferry_arg_is_access(&fields))
-        fields.is_counted = true;
-    else if (fields.kind != FERRY_ARG_DEVICE_VIEW)
+    if (!ferry_arg_is_access(&fields) && fields.kind != FERRY_ARG_DEVICE_VIEW)
         fields.kind = FERRY_ARG_INVALID;
+    return fields;
+}
+
+ferry_arg ferry_with_count(ferry_arg access)
+{
+    ferry_arg_fields fields = unpack_access(access);
+    fields.is_counted = true;
     return ferry_arg_pack(fields);
 }
 
 ferry_arg ferry_partial(ferry_arg access)
 {
-    ferry_arg_fields fields = ferry_arg_unpack(&access);
-    if (ferry_arg_is_access(&fields))
-        fields.is_partial = true;
-    else if (fields.kind != FERRY_ARG_DEVICE_VIEW)
-        fields.kind = FERRY_ARG_INVALID;
+    ferry_arg_fields fields = unpack_access(access);
+    fields.is_partial = true;
     return ferry_arg_pack(fields);
 }
 
