@@ -59,6 +59,8 @@ static ferry_status run(const site *at, routine_id id, product_plan plan, ferry_
         .cols = plan.cols,
         .effort = item.depth * (item.rows + plan.cols + item.rows * plan.cols / TERMS_PER_EFFORT),
     };
+    if (plan.upper)
+        out = ferry_partial(out);
     if (at->with_cublas) {
         at->engine->library_tasks++;
         return cublas_multiply(&at->engine->cublas, plan, size.items, out, a, b);

@@ -50,7 +50,7 @@ static ferry_status view_new_block(ferry_cells *cells, ferry_ptr *out)
         return no_memory();
     *block = NULL;
     FERRY_TRY(ferry_target_array(cells->target, ferry_target_block(cells->target), block));
-    return ferry_acquire_host(ferry_whole(*block, FERRY_OVERWRITE), out);
+    return ferry_acquire_host(ferry_partial(ferry_whole(*block, FERRY_OVERWRITE)), out);
 }
 
 static ferry_status append_to_rows(ferry_cells *cells, const double *values, size_t count)

@@ -132,11 +132,15 @@ ferry_status block_run(const block_walk *block, sparse_plan plan, dense out, den
     plan.continued = block->is_continued;
     bool joins = block->has_parts && (plan.job == SPARSE_MULTIPLY || plan.job == SPARSE_FOLD);
     bool keeps = plan.resume || (joins && block->is_continued);
+    /* A row goes to `parts` or to `out`, and a gather passes over what is out of view. */
     ferry_arg result = dense_whole(out, keeps ? FERRY_READWRITE : FERRY_OVERWRITE);
+    if (joins || plan.job == SPARSE_GATHER)
+        result = ferry_partial(result);
 
     dense parts;
     TRY(site_scratch(&block->at, joins ? block->tiles : 0, block->width, &parts));
-    ferry_status status = submit(block, plan, result, dense_whole(parts, FERRY_OVERWRITE), b);
+    ferry_status status =
+        submit(block, plan, result, ferry_partial(dense_whole(parts, FERRY_OVERWRITE)), b);
     plan.job = SPARSE_JOIN;
     if (status == FERRY_OK && joins)
         status = submit(block, plan, dense_whole(out, FERRY_READWRITE),

@@ -43,5 +43,6 @@ ferry_status window_move(window *w, size_t first, size_t count)
     /* Starting at a multiple of the reach serves a reader that goes back, too. */
     w->first = w->mode == FERRY_OVERWRITE ? first : first - first % w->reach;
     size_t end = smaller(larger(w->first + w->reach, first + count), length);
-    return ferry_acquire_host(ferry_range(w->array, w->mode, w->first, end - w->first), &w->view);
+    ferry_arg range = ferry_range(w->array, w->mode, w->first, end - w->first);
+    return ferry_acquire_host(ferry_partial(range), &w->view);
 }
