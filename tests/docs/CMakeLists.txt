@@ -1,33 +1,27 @@
-# The documentation names only what exists, and the tutorial does what it says.
+# The documentation names only what exists, and its snippets do what it says.
 
-add_test(NAME docs-names
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_names.cmake)
-add_test(NAME docs-guarantees
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_guarantees.cmake)
+foreach(subject names guarantees)
+  add_test(NAME docs-${subject} COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/check_${subject}.cmake)
+endforeach()
 
-set(tutorial ${PROJECT_SOURCE_DIR}/docs/tutorial.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tutorial})
+if(FERRY_SANITIZE) # the sanitizers have nothing to add
+  return()
+endif()
 
-# The page's fenced blocks in one language, joined.
-function(extract language out)
-  file(READ ${tutorial} rest)
-  set(blocks "")
-  while(rest MATCHES "```${language}\n([^`]*)```(.*)")
-    string(APPEND blocks "${CMAKE_MATCH_1}")
-    set(rest "${CMAKE_MATCH_2}")
-  endwhile()
-  if(blocks STREQUAL "")
-    message(FATAL_ERROR "${tutorial} has no block of ${language}")
-  endif()
-  set(${out} "${blocks}" PARENT_SCOPE)
-endfunction()
+foreach(program build_kernel program)
+  add_executable(docs-${program} ${program}.c)
+  target_link_libraries(docs-${program} PRIVATE ferry)
+endforeach()
 
-extract(c program)
-extract(text output)
-file(CONFIGURE OUTPUT tutorial.c CONTENT "@program@" @ONLY)
-add_executable(docs-tutorial ${CMAKE_CURRENT_BINARY_DIR}/tutorial.c)
-target_link_libraries(docs-tutorial PRIVATE ferry)
-add_test(NAME docs-tutorial COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:docs-tutorial>
-  "-DEXPECTED=${output}" -P ${CMAKE_CURRENT_SOURCE_DIR}/check_output.cmake)
-set_tests_properties(docs-tutorial PROPERTIES
-  SKIP_REGULAR_EXPRESSION "the cpu back end runs C tasks" TIMEOUT 300)
+# The distribution's Python comes first, as it is the one that ./dev gives pytest to.
+find_program(PYTHON NAMES python3 HINTS /usr/bin)
+execute_process(COMMAND ${PYTHON} -c "import pytest" RESULT_VARIABLE lacks_pytest ERROR_QUIET)
+if(lacks_pytest OR NOT FERRY_MATRIX OR NOT FERRY_INSTALL OR FERRY_BARE)
+  ferry_skip_test(docs-pages "it needs a full build, and pytest")
+  return()
+endif()
+add_test(NAME docs-pages
+  COMMAND ${PYTHON} -B -m pytest -q -rsf -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(docs-pages PROPERTIES TIMEOUT 600
+  ENVIRONMENT "FERRY=$<TARGET_FILE:ferry-cli>;CC=${CMAKE_C_COMPILER}")
