@@ -1,7 +1,6 @@
 #include "trace/file.h"
 
 #include "base/thread.h"
-#include "base/try.h"
 #include "trace/trace.h"
 
 #include <ferry/version.h>
@@ -13,6 +12,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char ending[] = "\n]}\n";
@@ -27,25 +27,21 @@ double ferry_trace_epoch(void)
     return epoch;
 }
 
-static ferry_status refuse(const ferry_trace_file *file, const char *cause)
-{
-    return ferry_error_set(FERRY_ERR_IO, "cannot write the trace %s: %s", file->path, cause);
-}
+/* The functions here that return a string return the cause of their failure, or else NULL. */
 
-static ferry_status write_at(const ferry_trace_file *file, off_t at, const char *bytes, size_t size)
+static const char *write_at(const ferry_trace_file *file, off_t at, const char *bytes, size_t size)
 {
     /* Going past the process's limit would raise a signal that ends it. */
     struct rlimit limit;
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && (size_t)at + size > limit.rlim_cur)
-        return refuse(file, strerror(EFBIG));
+        return strerror(EFBIG);
     for (size_t done = 0; done < size;) {
         ssize_t written = pwrite(file->descriptor, bytes + done, size - done, at + (off_t)done);
         if (written < 0 && errno != EINTR)
-            return refuse(file, errno == ESPIPE ? "it must be a file, and not a pipe or a terminal"
-                                                : strerror(errno));
+            return strerror(errno);
         done += written < 0 ? 0 : (size_t)written;
     }
-    return FERRY_OK;
+    return NULL;
 }
 
 /* Against other contexts and processes. Where there are no locks, one context still works. */
@@ -63,12 +59,12 @@ static bool is_ours(const ferry_trace_file *file)
            memcmp(found, file->header, length) == 0;
 }
 
-static ferry_status replace(const ferry_trace_file *file)
+static const char *replace(const ferry_trace_file *file)
 {
     char empty[sizeof file->header + ENDING_LENGTH];
     int length = snprintf(empty, sizeof empty, "%s%s", file->header, ending);
-    FERRY_TRY(write_at(file, 0, empty, (size_t)length));
-    return ftruncate(file->descriptor, length) == 0 ? FERRY_OK : refuse(file, strerror(errno));
+    const char *cause = write_at(file, 0, empty, (size_t)length);
+    return cause || ftruncate(file->descriptor, length) == 0 ? cause : strerror(errno);
 }
 
 static ferry_status expand(const char *path, char **out)
@@ -80,9 +76,33 @@ static ferry_status expand(const char *path, char **out)
     return ferry_text_finish(&text, out);
 }
 
-ferry_status ferry_trace_file_open(ferry_trace_file *file, const char *path)
+static const char *open_file(ferry_trace_file *file)
 {
-    FERRY_TRY(expand(path, &file->path));
+    int opened = open(file->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666);
+    if (opened < 0)
+        return strerror(errno);
+    /* It may have taken the place of a closed stdout or stderr, and would get what is printed. */
+    file->descriptor = fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    int error = errno;
+    close(opened);
+    if (file->descriptor < 0)
+        return strerror(error);
+    struct stat found;
+    if (fstat(file->descriptor, &found) != 0)
+        return strerror(errno);
+    return S_ISREG(found.st_mode) ? NULL : "it must be a file, and not a pipe or a device";
+}
+
+static bool give_up(ferry_trace_file *file, const char *path, const char *cause, const char *sequel)
+{
+    fprintf(stderr, "ferry: cannot write the trace %s: %s; %s\n", path, cause, sequel);
+    ferry_trace_file_close(file);
+    return false;
+}
+
+bool ferry_trace_file_open(ferry_trace_file *file, const char *path)
+{
+    file->descriptor = -1;
     /* It ends in an event, so that all others can begin with a comma. */
     snprintf(file->header, sizeof file->header,
              "{\"otherData\":{\"ferryTrace\":%d,\"library\":\"%s\",\"process\":%d,\"epoch\":%llu},"
@@ -90,16 +110,13 @@ ferry_status ferry_trace_file_open(ferry_trace_file *file, const char *path)
              "\"args\":{\"sort_index\":0}}",
              FERRY_TRACE_VERSION, FERRY_VERSION, (int)getpid(),
              (unsigned long long)(1e6 * ferry_trace_epoch()));
-    file->descriptor = open(file->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666);
-    ferry_status status = file->descriptor < 0 ? refuse(file, strerror(errno)) : FERRY_OK;
-    if (status == FERRY_OK) {
+    const char *cause = expand(path, &file->path) == FERRY_OK ? open_file(file) : strerror(ENOMEM);
+    if (!cause) {
         lock(file, LOCK_EX);
-        status = is_ours(file) ? FERRY_OK : replace(file);
+        cause = is_ours(file) ? NULL : replace(file);
         lock(file, LOCK_UN);
     }
-    if (status != FERRY_OK)
-        ferry_trace_file_close(file);
-    return status;
+    return !cause || give_up(file, file->path ? file->path : path, cause, "going on without it");
 }
 
 void ferry_trace_file_close(ferry_trace_file *file)
@@ -109,25 +126,25 @@ void ferry_trace_file_close(ferry_trace_file *file)
     free(file->path);
 }
 
-static ferry_status append(const ferry_trace_file *file, const ferry_text *events)
+static const char *append(const ferry_trace_file *file, const ferry_text *events)
 {
+    if (events->status != FERRY_OK)
+        return strerror(ENOMEM);
     off_t size = lseek(file->descriptor, 0, SEEK_END);
     if (size < ENDING_LENGTH || !is_ours(file))
-        return refuse(file, "another process has taken it over; put %p in its name");
-    ferry_status status = write_at(file, size - ENDING_LENGTH, events->data, events->length);
-    if (status != FERRY_OK && ftruncate(file->descriptor, size) == 0)
+        return "another process has taken it over; put %p in its name";
+    const char *cause = write_at(file, size - ENDING_LENGTH, events->data, events->length);
+    if (cause && ftruncate(file->descriptor, size) == 0)
         (void)write_at(file, size - ENDING_LENGTH, ending, ENDING_LENGTH);
-    return status;
+    return cause;
 }
 
-ferry_status ferry_trace_file_append(ferry_trace_file *file, ferry_text *events)
+bool ferry_trace_file_append(ferry_trace_file *file, ferry_text *events)
 {
     ferry_text_add(events, ending, ENDING_LENGTH);
-    if (events->status != FERRY_OK)
-        return refuse(file, strerror(ENOMEM));
     lock(file, LOCK_EX);
-    ferry_status status = append(file, events);
+    const char *cause = append(file, events);
     lock(file, LOCK_UN);
     events->length = 0;
-    return status;
+    return !cause || give_up(file, file->path, cause, "it ends here");
 }

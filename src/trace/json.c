@@ -1,6 +1,7 @@
 #include "trace/tracer.h"
 
-#include <stdio.h>
+#include "base/utf8.h"
+
 #include <string.h>
 
 #define BATCH_SIZE (64 * FERRY_KIB)
@@ -33,32 +34,18 @@ static void put_microseconds(ferry_text *text, uint64_t time)
     put_number(text, time % 1000, 3);
 }
 
-/* The bytes in the character at `at`; 0 if they are not UTF-8, as where a name was cut short. */
-static size_t character_length(const unsigned char *at)
-{
-    if (*at < 0x80)
-        return 1;
-    size_t length = *at < 0xc2 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : *at < 0xf5 ? 4 : 0;
-    unsigned lowest = *at == 0xe0 ? 0xa0 : *at == 0xf0 ? 0x90 : 0x80;
-    unsigned highest = *at == 0xed ? 0x9f : *at == 0xf4 ? 0x8f : 0xbf;
-    for (size_t i = 1; i < length; i++, lowest = 0x80, highest = 0xbf)
-        if (at[i] < lowest || at[i] > highest)
-            return 0;
-    return length;
-}
-
 static void put_string(ferry_text *text, const char *string)
 {
     put(text, "\"");
-    for (const unsigned char *at = (const unsigned char *)string; *at;) {
+    for (const char *at = string; *at;) {
         size_t plain = 0, length;
-        while (at[plain] >= ' ' && at[plain] != '"' && at[plain] != '\\' &&
-               (length = character_length(at + plain)))
+        while ((unsigned char)at[plain] >= ' ' && at[plain] != '"' && at[plain] != '\\' &&
+               (length = ferry_utf8_length(at + plain)))
             plain += length;
         ferry_text_add(text, at, plain);
         at += plain;
         if (*at) {
-            ferry_text_print(text, "\\u%04x", *at < 0x80 ? *at : 0xfffdU);
+            ferry_text_print(text, "\\u%04x", ferry_utf8_length(at) ? (unsigned)*at : 0xfffdU);
             at++;
         }
     }
@@ -121,11 +108,8 @@ void ferry_json_close(ferry_tracer *tracer, char bracket)
 void ferry_json_flush(ferry_tracer *tracer)
 {
     tracer->written = ferry_clock();
-    if (!tracer->writes || ferry_trace_file_append(&tracer->file, &tracer->batch) == FERRY_OK)
-        return;
-    fprintf(stderr, "ferry: %s; it ends here\n", ferry_error_message());
-    ferry_trace_file_close(&tracer->file);
-    tracer->writes = false;
+    if (tracer->writes)
+        tracer->writes = ferry_trace_file_append(&tracer->file, &tracer->batch);
 }
 
 static void put_phase(ferry_tracer *tracer, char phase, double time)

@@ -23,12 +23,11 @@ void ferry_trace_start(ferry_context *context, ferry_trace_outputs outputs)
     if (!outputs.path && !outputs.logs && !outputs.sums_up)
         return;
     ferry_tracer *tracer = ferry_alloc(sizeof *tracer);
-    bool writes =
-        tracer && outputs.path && ferry_trace_file_open(&tracer->file, outputs.path) == FERRY_OK;
-    if (!tracer || (outputs.path && !writes))
-        fprintf(stderr, "ferry: %s; going on without it\n", ferry_error_message());
-    if (!tracer)
+    if (!tracer) {
+        fputs("ferry: the host has no memory for tracing; going on without it\n", stderr);
         return;
+    }
+    bool writes = outputs.path && ferry_trace_file_open(&tracer->file, outputs.path);
     tracer->context = context;
     tracer->number = ++count;
     tracer->started = tracer->written = ferry_clock();

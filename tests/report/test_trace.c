@@ -252,6 +252,8 @@ static void play(const char *ending)
 {
     if (strcmp(ending, "limited") == 0)
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){100 * FERRY_KIB, 100 * FERRY_KIB});
+    if (strcmp(ending, "muted") == 0)
+        close(STDERR_FILENO);
     bool uses_device = strcmp(ending, "exit") == 0;
     rig on = rig_open(uses_device ? "tested" : "cpu", BUDGET);
     ferry_array *array = make_written(&on, "two\nlines", 2 * BUDGET);
@@ -330,13 +332,22 @@ static void an_unwritable_trace_costs_one_message(void **state)
     (void)state;
     static const char *const cases[][2] = {{"absent/trace.json", "No such file or directory"},
                                            {".", "Is a directory"},
-                                           {"/dev/full", "No space left on device"}};
+                                           {"/dev/null", "it must be a file"}};
     for (size_t i = 0; i < FERRY_COUNT_OF(cases); i++) {
         char *errors = run_program("tidy", cases[i][0], "UNUSED");
         assert_int_equal(count_words(errors, "\n"), 1);
         assert_non_null(strstr(errors, cases[i][1]));
         free(errors);
     }
+}
+
+static void it_does_not_take_the_place_of_a_closed_stream(void **state)
+{
+    (void)state;
+    free(run_program("muted", TRACE_PATH, "FERRY_LOG"));
+    json_object *events = load_events(TRACE_PATH);
+    assert_int_equal(count_events(events, "cat", "task"), 1 + 3 * VIEWS);
+    json_object_put(events);
 }
 
 static void a_process_can_have_a_file_of_its_own(void **state)
@@ -366,6 +377,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_program_that_just_exits_leaves_it_all),
         cmocka_unit_test(one_that_is_cut_short_leaves_most),
         cmocka_unit_test(an_unwritable_trace_costs_one_message),
+        cmocka_unit_test(it_does_not_take_the_place_of_a_closed_stream),
         cmocka_unit_test(a_process_can_have_a_file_of_its_own),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
