@@ -9,9 +9,9 @@ enum {
 
 static size_t bytes_wasted(const report_group *group, const void *kind)
 {
-    const report_waste *waste = &group->wastes[*(const report_waste_kind *)kind];
-    bool is_rare = waste == &group->wastes[REPORT_BOUNCED] && waste->tasks < FEWEST_BOUNCES;
-    return is_rare ? 0 : waste->bytes;
+    report_waste_kind wanted = *(const report_waste_kind *)kind;
+    bool is_rare = wanted == REPORT_BOUNCED && group->round_trips < FEWEST_BOUNCES;
+    return is_rare ? 0 : group->wastes[wanted].bytes;
 }
 
 static void write_last_task(ferry_text *page, const report_analysis *analysis, const char *lead,
@@ -32,7 +32,7 @@ static void write_bounce(ferry_text *page, const report_analysis *analysis,
     report_escape(page, "<li data-finding=bouncing><h3><code>", group->name,
                   "</code> bounces between the host and the device</h3>");
     ferry_text_print(page, "It came to the host and went back %zu times, which moved %s each way",
-                     waste->tasks, report_size(waste->bytes).text);
+                     group->round_trips, report_size(waste->bytes).text);
     write_last_task(page, analysis, ", the last time for ", waste);
     report_put(page, ". Do the host's part of that loop on the device, or the other way round, or "
                      "give the host only the range that it changes.\n");
@@ -84,10 +84,11 @@ static bool write_thrashing(ferry_text *page, const report_analysis *analysis)
         report_size(excess).text, report_percent((double)excess, (double)traffic->uploaded));
     report_escape(page, "<code>", worst->name, "</code> came back most");
     write_last_task(page, analysis, ", the last time for ", &worst->wastes[REPORT_RELOADED]);
-    if (analysis->curve.enough)
+    /* The replay knows nothing of a driver that had less to give than the budget. */
+    const report_point *enough = analysis->curve.enough;
+    if (enough && enough->budget > analysis->recording->devices[1].budget)
         ferry_text_print(page, ". With a budget of %s, the uploads would fall to %s",
-                         report_size(analysis->curve.enough->budget).text,
-                         report_size(analysis->curve.enough->predicted).text);
+                         report_size(enough->budget).text, report_size(enough->predicted).text);
     report_put(page, ".\n");
     return true;
 }

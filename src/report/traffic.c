@@ -75,6 +75,7 @@ size_t report_groups_rank(const report_traffic *traffic,
 /* The bytes of one array that have left a device, and not come back. */
 typedef struct {
     ferry_span_set evicted, handed_to_host;
+    bool is_away; /* nothing has bounced back since the last download */
 } departures;
 
 static void charge(report_waste *waste, size_t bytes, size_t task)
@@ -82,7 +83,6 @@ static void charge(report_waste *waste, size_t bytes, size_t task)
     if (!bytes)
         return;
     waste->bytes = ferry_add(waste->bytes, bytes);
-    waste->tasks += task != waste->last_task;
     waste->last_task = task;
 }
 
@@ -109,11 +109,25 @@ static ferry_status explain_upload(report_group *group, departures *gone,
     FERRY_EACH_GAP (stayed, &gone->evicted, span)
         bounced += ferry_set_measure(&gone->handed_to_host, stayed);
     charge(&group->wastes[REPORT_RELOADED], ferry_set_measure(&gone->evicted, span), upload->task);
+    /* Neither the pieces of one task nor the tasks that share one download are trips apart. */
+    if (bounced && gone->is_away) {
+        group->round_trips += upload->task != group->wastes[REPORT_BOUNCED].last_task;
+        gone->is_away = false;
+    }
     charge(&group->wastes[REPORT_BOUNCED], bounced, upload->task);
     if (goes_unread(recording, upload))
         charge(&group->wastes[REPORT_UNREAD], ferry_span_size(span), upload->task);
     FERRY_TRY(ferry_set_remove(&gone->evicted, span));
     return ferry_set_remove(&gone->handed_to_host, span);
+}
+
+/* And not to make room, nor on the way to another device. */
+static bool is_for_host(const report_recording *recording, const report_move *download)
+{
+    if (download->is_for_room)
+        return false;
+    return download->is_explicit || !download->task ||
+           !report_task_at(recording, download->task)->device;
 }
 
 size_t report_resident_after(const report_move *move, size_t resident)
@@ -141,7 +155,10 @@ static ferry_status follow(report_traffic *traffic, const report_recording *reco
     case REPORT_DOWNLOAD:
         add_to(&group->downloaded, size);
         add_to(&traffic->downloaded, size);
-        return move->is_for_room ? FERRY_OK : ferry_set_add(&gone->handed_to_host, move->span);
+        if (!is_for_host(recording, move))
+            return FERRY_OK;
+        gone->is_away = true;
+        return ferry_set_add(&gone->handed_to_host, move->span);
     case REPORT_EVICTED:
         traffic->evictions++;
         return move->is_for_room ? ferry_set_add(&gone->evicted, move->span) : FERRY_OK;

@@ -7,7 +7,7 @@
 
 /* Uploads of one cause. */
 typedef struct {
-    size_t bytes, tasks;
+    size_t bytes;
     size_t last_task;
 } report_waste;
 
@@ -24,6 +24,7 @@ typedef struct {
     size_t arrays, largest;
     size_t uploaded, downloaded;
     report_waste wastes[REPORT_WASTES];
+    size_t round_trips; /* that the bounced bytes made */
 } report_group;
 
 typedef struct {

@@ -44,6 +44,32 @@ static void bouncing_needs_the_host_to_change_what_it_fetched(void **state)
     }
 }
 
+static void one_trip_is_no_bouncing_though_it_goes_back_in_parts(void **state)
+{
+    (void)state;
+    rig on = rig_open_traced("tested", BUDGET);
+    ferry_array *array = make_written(&on, "tiles", 4 * FERRY_KIB);
+    launch_increment(&on, &(ferry_kernel *){NULL}, array);
+    touch_on_host(ferry_whole(array, FERRY_READWRITE));
+    for (size_t tile = 0; tile < 4; tile++)
+        assert_ok(ferry_prefetch_range(
+            on.device, ferry_range(array, FERRY_READ, tile * FERRY_KIB, FERRY_KIB), NULL));
+    assert_finds(&on, NULL, NULL);
+}
+
+static void passing_between_devices_is_no_bouncing(void **state)
+{
+    (void)state;
+    rig on = rig_open_traced("tested:0,tested:1", BUDGET);
+    ferry_kernel *kernel = NULL;
+    ferry_array *array = make_written(&on, "shared", FERRY_KIB);
+    for (unsigned i = 0; i < 6; i++) {
+        on.device = ferry_context_queue(on.context, i % 2);
+        launch_increment(&on, &kernel, array);
+    }
+    assert_finds(&on, NULL, NULL);
+}
+
 static void an_upload_is_needless_only_if_the_kernel_cannot_read_it(void **state)
 {
     (void)state;
@@ -211,6 +237,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bouncing_needs_the_host_to_change_what_it_fetched),
+        cmocka_unit_test(one_trip_is_no_bouncing_though_it_goes_back_in_parts),
+        cmocka_unit_test(passing_between_devices_is_no_bouncing),
         cmocka_unit_test(an_upload_is_needless_only_if_the_kernel_cannot_read_it),
         cmocka_unit_test(thrashing_needs_evicted_bytes_to_come_back_unchanged),
         cmocka_unit_test(spilling_is_mentioned),
