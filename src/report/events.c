@@ -257,19 +257,6 @@ static ferry_status add_spill(const event *e)
 
 /* Events */
 
-static ferry_status find_recording(report_trace *trace, uint64_t number, double time,
-                                   report_recording **out)
-{
-    for (size_t i = trace->contexts.count; i--;) {
-        *out = &trace->contexts.items[i];
-        if ((*out)->number == number)
-            return FERRY_OK;
-    }
-    FERRY_TRY(REPORT_APPEND(trace->contexts, {.number = number, .start = time, .stop = time}));
-    *out = &trace->contexts.items[trace->contexts.count - 1];
-    return FERRY_OK;
-}
-
 ferry_status report_event_add(report_trace *trace, json_object *object)
 {
     static const char *const categories[] = {"device", "array",    "task",   "wait",  "call",
@@ -291,7 +278,7 @@ ferry_status report_event_add(report_trace *trace, json_object *object)
     e.time.stop = e.time.start + (report_has(e.own, "dur") ? report_seconds(e.own, "dur") : 0);
     uint64_t number = report_number(e.own, "pid", 0, REPORT_MOST);
     FERRY_TRY(status);
-    FERRY_TRY(find_recording(trace, number, e.time.start, &e.recording));
+    FERRY_TRY(report_trace_find(trace, number, e.time.start, &e.recording));
     if (!e.recording->device_count && readers[category] != add_device)
         return ferry_error_set(FERRY_ERR_FORMAT, "an event comes before its context's devices");
     e.recording->start = fmin(e.recording->start, e.time.start);

@@ -1,5 +1,7 @@
 #include "report/html.h"
 
+#include "base/utf8.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -11,11 +13,15 @@ void report_put(ferry_text *page, const char *markup)
 void report_escape(ferry_text *page, const char *before, const char *text, const char *after)
 {
     report_put(page, before);
-    for (; *text; text++) {
-        if (strchr("&<>\"'", *text))
+    while (*text) {
+        size_t length = ferry_utf8_length(text);
+        if (!length)
+            report_put(page, "&#xfffd;");
+        else if (strchr("&<>\"'", *text))
             ferry_text_print(page, "&#%d;", *text);
         else
-            ferry_text_add(page, (unsigned char)*text < ' ' ? " " : text, 1);
+            ferry_text_add(page, (unsigned char)*text < ' ' ? " " : text, length);
+        text += ferry_max(length, 1);
     }
     report_put(page, after);
 }

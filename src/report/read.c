@@ -7,6 +7,9 @@
 #include <errno.h>
 #include <string.h>
 
+/* Far more than any event takes. In json-c's tree, a byte of text can come to hundreds. */
+#define LONGEST_VALUE (256 * FERRY_KIB)
+
 typedef struct {
     FILE *file;
     json_tokener *tokener;
@@ -66,11 +69,14 @@ static ferry_status expect(reader *in, char wanted)
 static ferry_status read_value(reader *in, ferry_status (*use)(reader *, json_object *))
 {
     json_tokener_reset(in->tokener);
-    while (refill(in)) {
+    for (size_t taken = 0; refill(in);) {
+        if (taken > LONGEST_VALUE)
+            return ferry_error_set(FERRY_ERR_FORMAT, "a value is longer than any in a trace");
         json_object *value =
             json_tokener_parse_ex(in->tokener, in->buffer + in->at, (int)(in->filled - in->at));
         enum json_tokener_error error = json_tokener_get_error(in->tokener);
         if (error == json_tokener_continue) {
+            taken += in->filled - in->at;
             consume(in, in->filled - in->at);
             continue;
         }

@@ -1,5 +1,7 @@
 #include "report/recording.h"
 
+#include "base/try.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -13,6 +15,28 @@ ferry_status report_append(void *items, size_t *count, size_t *capacity, const v
         return FERRY_ERR_HOST_MEMORY;
     memcpy(items, &bytes, sizeof bytes);
     memcpy(bytes + size * (*count)++, item, size);
+    return FERRY_OK;
+}
+
+typedef struct {
+    ferry_span_node node;
+    size_t index;
+} place;
+
+ferry_status report_trace_find(report_trace *trace, uint64_t number, double time,
+                               report_recording **out)
+{
+    ferry_span key = {number, number + 1};
+    place *found = ferry_tree_next(&trace->places, key, NULL);
+    if (!found) {
+        FERRY_TRY(REPORT_APPEND(trace->contexts, {.number = number, .start = time, .stop = time}));
+        found = ferry_alloc(sizeof *found);
+        if (!found)
+            return FERRY_ERR_HOST_MEMORY;
+        *found = (place){.node.span = key, .index = trace->contexts.count - 1};
+        ferry_tree_insert(&trace->places, &found->node);
+    }
+    *out = &trace->contexts.items[found->index];
     return FERRY_OK;
 }
 
@@ -69,4 +93,9 @@ void report_trace_deinit(report_trace *trace)
         free(recording->moves.items);
     }
     free(trace->contexts.items);
+    ferry_span all = {0, SIZE_MAX};
+    FERRY_TREE_EACH (one, &trace->places, place, all) {
+        ferry_tree_remove(&trace->places, &one->node);
+        free(one);
+    }
 }

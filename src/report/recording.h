@@ -5,7 +5,7 @@
 
 #include "backend/catalog.h"
 #include "base/alloc.h"
-#include "base/span.h"
+#include "base/span_tree.h"
 
 #include <ferry/arg.h>
 
@@ -114,11 +114,16 @@ typedef struct {
 
 typedef struct {
     REPORT_LIST(report_recording) contexts;
+    ferry_span_tree places; /* where each number is in `contexts`, while they are being read */
 } report_trace;
 
 /* Whatever the outcome, report_trace_deinit() follows. `trace` starts zeroed. */
 ferry_status report_trace_read(FILE *file, report_trace *trace);
 void report_trace_deinit(report_trace *trace);
+
+/* The recording with this number, which starts at `time` if it is new. */
+ferry_status report_trace_find(report_trace *trace, uint64_t number, double time,
+                               report_recording **out);
 
 /* Once all is read: puts moves in order of time, and makes each lane's intervals disjoint. */
 void report_recording_settle(report_recording *recording);

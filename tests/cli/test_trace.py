@@ -160,6 +160,26 @@ def test_a_trace_may_be_saved_again(traced: Ferry, ferry: Ferry) -> None:
     assert page_of(ferry, "page.html") == page_of(traced)
 
 
+def test_lines_may_end_in_any_way(ferry: Ferry) -> None:
+    (ferry.folder / "ends.dml").write_bytes(
+        b"\r\n\r\r\n\nX = rand(rows=2, cols=2)\rprint(sum(X))"
+    )
+    ferry.succeed("-f", "ends.dml", "--trace", "trace.json")
+    events = trace_of(ferry)["traceEvents"]
+    assert {e["args"]["line"] for e in events if e["name"] == "X (rand)"} == {5}
+
+
+def test_any_name_leaves_the_page_in_utf8(traced: Ferry, ferry: Ferry) -> None:
+    """The file's name is not UTF-8, and the label is cut in a character."""
+    name = os.fsdecode(b"\xff.json")
+    text = page_of(traced, "trace.json").replace("X (rand)", "\\u20ac" * 30)
+    (ferry.folder / name).write_text(text)
+    ferry.succeed("report", name)
+    page = (ferry.folder / "report.html").read_text(encoding="utf-8")
+    assert "&#xfffd;.json" in page
+    assert "\u20ac" * 26 + "&#xfffd;" in page
+
+
 def test_a_run_on_the_host_has_a_report(ferry: Ferry) -> None:
     ferry.run(SCRIPT, "--trace", "trace.json")
     ferry.succeed("report", "trace.json")
@@ -176,6 +196,12 @@ def test_a_run_on_the_host_has_a_report(ferry: Ferry) -> None:
         (r"\]}\n$", "", "the file ends too soon"),
         (r"\n$", "{}", "more follows the end"),
         ('"cat":"task"', '"cat":?', "it is not JSON"),
+        pytest.param(
+            "{",
+            '{"rows":[' + "0," * 200_000 + "0],",
+            "longer than any in a trace",
+            id="long",
+        ),
         ('"budget":4194304', '"budget":"4M"', '"budget" is not a number'),
         ('"granule":1', '"granule":0', '"granule" is 0, and not a whole number from 1'),
         (

@@ -7,9 +7,8 @@
 static unsigned line_of(dml_place place)
 {
     unsigned line = 1;
-    for (const char *at = place.source->text; (at = memchr(at, '\n', (size_t)(place.at - at)));
-         at++)
-        line++;
+    for (const char *at = place.source->text; (at += strcspn(at, "\r\n")) < place.at; at++)
+        line += dml_ends_line(at);
     return line;
 }
 
