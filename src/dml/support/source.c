@@ -62,7 +62,7 @@ static position locate(dml_place place)
     return found;
 }
 
-void dml_place_print(dml_place place, FILE *stream)
+static void print_place(dml_place place, FILE *stream)
 {
     position found = locate(place);
     fprintf(stream, "%s:%zu:%zu", place.source->name, found.line, found.column);
@@ -71,7 +71,7 @@ void dml_place_print(dml_place place, FILE *stream)
 void dml_place_print_call(const char *callee, dml_place place, FILE *stream)
 {
     fprintf(stream, "  in %s(), called at ", callee);
-    dml_place_print(place, stream);
+    print_place(place, stream);
     fputc('\n', stream);
 }
 
@@ -105,7 +105,7 @@ static void print_line_and_caret(dml_place place, FILE *stream)
 void dml_place_print_error(dml_place place, FILE *stream)
 {
     if (place.source)
-        dml_place_print(place, stream);
+        print_place(place, stream);
     else
         fputs("ferry", stream);
     fprintf(stream, ": error: %s\n", ferry_error_message());

@@ -29,9 +29,6 @@ static inline bool dml_ends_line(const char *c)
     return *c == '\n' || (*c == '\r' && c[1] != '\n');
 }
 
-/** Prints "file:line:column". */
-void dml_place_print(dml_place place, FILE *stream);
-
 /** Prints one line of a call stack. */
 void dml_place_print_call(const char *callee, dml_place place, FILE *stream);
 

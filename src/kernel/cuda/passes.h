@@ -20,9 +20,6 @@ void ferry_translate_expressions(ferry_draft *draft);
 void ferry_translate_declarations(ferry_draft *draft);
 void ferry_translate_attributes(ferry_draft *draft);
 
-/* The lanes of the built-in type whose name `text` starts with, 1 for a scalar, and where that name
- * ends. 0 if there is no such type. */
-unsigned ferry_type_lanes(const char *text, const char **out_rest);
 bool ferry_word_is_vector_type(const ferry_word *word);
 
 /* Whether `word`, a name that is valid in OpenCL C, is taken in C++. */

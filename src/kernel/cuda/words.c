@@ -51,7 +51,9 @@ static unsigned read_lanes(const char *text, const char **out_rest)
     return digits == 1 && strchr("2348", *text) ? (unsigned)(*text - '0') : 0;
 }
 
-unsigned ferry_type_lanes(const char *text, const char **out_rest)
+/* The lanes of the built-in type whose name `text` starts with, 1 for a scalar, and where that name
+ * ends. 0 if there is no such type. */
+static unsigned count_lanes(const char *text, const char **out_rest)
 {
     static const char *const scalars[] = {"char", "uchar", "short", "ushort", "int",
                                           "uint", "long",  "ulong", "float",  "double"};
@@ -64,7 +66,7 @@ unsigned ferry_type_lanes(const char *text, const char **out_rest)
 bool ferry_word_is_vector_type(const ferry_word *word)
 {
     const char *rest;
-    return ferry_type_lanes(word->text, &rest) > 1 && !*rest;
+    return count_lanes(word->text, &rest) > 1 && !*rest;
 }
 
 bool ferry_word_is_reserved(const ferry_word *word)
@@ -87,7 +89,7 @@ static const char *respell_conversion(ferry_draft *draft, const char *name)
     const char *type = after_prefix(name, "convert_"), *rest = "";
     bool converts = type != NULL;
     type = converts ? type : after_prefix(name, "as_");
-    unsigned lanes = type ? ferry_type_lanes(type, &rest) : 0;
+    unsigned lanes = type ? count_lanes(type, &rest) : 0;
     if (!lanes)
         return NULL;
     const char *result =
