@@ -79,8 +79,9 @@ static void write_table(ferry_text *page, const report_curve *curve)
         if (at->outcome != FERRY_OK) {
             ferry_text_print(page, "<tr data-budget=%zu><th>%s<td>%s<td>\n", at->budget,
                              report_size(at->budget).text,
-                             at->outcome == FERRY_ERR_DEVICE_MEMORY ? "a task would not fit"
-                                                                    : "it cannot be replayed");
+                             at->outcome == FERRY_ERR_DEVICE_MEMORY
+                                 ? "a recorded task would not fit"
+                                 : "it cannot be replayed");
             continue;
         }
         ferry_text_print(
@@ -115,7 +116,9 @@ void report_budgets_write(ferry_text *page, const report_analysis *analysis)
     while (cramped < curve->points + curve->count && cramped->outcome == FERRY_ERR_DEVICE_MEMORY)
         cramped++;
     if (cramped > curve->points)
-        ferry_text_print(page, " With %s, a task would not fit.",
+        ferry_text_print(page,
+                         " With %s, a task would not fit, unless the program chose smaller ones, "
+                         "as matrix operations can.",
                          report_size(cramped[-1].budget).text);
     report_put(page, "</p>\n");
     draw_chart(page, analysis);
