@@ -141,6 +141,9 @@ ferry_status report_page_write(ferry_text *page, report_trace *trace, const char
     report_escape(page, "<title>Ferry report: ", title, "</title>\n");
     ferry_text_print(page, "<style>\n%s</style>\n<main>\n", page_css);
     report_escape(page, "<h1>Where the data went <small>", title, "</small></h1>\n");
+    if (trace->is_cut_short)
+        report_put(page, "<p>The trace breaks off, as it may when its program is killed. This is "
+                         "what came before.</p>\n");
     FERRY_TRY(write_contexts(page, trace));
     report_put(page, "<footer>Made by Ferry " FERRY_VERSION
                      ". To see every event, open the trace in Perfetto.</footer>\n</main>\n");

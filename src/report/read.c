@@ -53,6 +53,7 @@ static bool accept(reader *in, char wanted)
 
 static ferry_status refuse_end(const reader *in)
 {
+    in->trace->is_cut_short = !ferror(in->file);
     return ferror(in->file) ? ferry_error_set(FERRY_ERR_IO, "cannot read: %s", strerror(errno))
                             : ferry_error_set(FERRY_ERR_FORMAT, "the file ends too soon");
 }
@@ -171,7 +172,9 @@ static ferry_status read_trace(reader *in)
         return refuse_stranger("it is not a JSON object");
 
     ferry_status status = accept(in, '}') ? FERRY_OK : read_members(in);
-    if (status != FERRY_OK)
+    /* A signal that ends a program can stop its last write partway. */
+    bool is_usable = in->trace->is_cut_short && in->has_version && in->has_events;
+    if (status != FERRY_OK && !is_usable)
         return ferry_error_set(status, "line %zu: %s", in->line, ferry_error_message());
     if (!in->has_version || !in->has_events)
         return refuse_stranger(in->has_version ? "it has no \"traceEvents\""

@@ -115,6 +115,7 @@ typedef struct {
 typedef struct {
     REPORT_LIST(report_recording) contexts;
     ferry_span_tree places; /* where each number is in `contexts`, while they are being read */
+    bool is_cut_short;
 } report_trace;
 
 /* Whatever the outcome, report_trace_deinit() follows. `trace` starts zeroed. */

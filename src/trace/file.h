@@ -1,5 +1,5 @@
-/* The timeline's file. It is whole JSON after every write, however the process then ends, because
- * each write replaces the closing brackets and brings its own.
+/* The timeline's file. It is whole JSON between writes, since each replaces the closing brackets
+ * and brings its own.
  *
  * Each context opens it for itself. The header names the process, so a context can tell a file that
  * it should join from one that it should replace.

@@ -160,6 +160,17 @@ def test_a_trace_may_be_saved_again(traced: Ferry, ferry: Ferry) -> None:
     assert page_of(ferry, "page.html") == page_of(traced)
 
 
+@pytest.mark.parametrize("kept", ["", ",", ',\n{"name":"ta'])
+def test_a_trace_that_breaks_off_has_a_report(
+    traced: Ferry, ferry: Ferry, kept: str
+) -> None:
+    text = page_of(traced, "trace.json").removesuffix("\n]}\n") + kept
+    (ferry.folder / "trace.json").write_text(text)
+    ferry.succeed("report", "trace.json")
+    page, notes = re.subn("<p>The trace breaks off.*\n", "", page_of(ferry))
+    assert (page, notes) == (page_of(traced), 1)
+
+
 def test_lines_may_end_in_any_way(ferry: Ferry) -> None:
     (ferry.folder / "ends.dml").write_bytes(
         b"\r\n\r\r\n\nX = rand(rows=2, cols=2)\rprint(sum(X))"
@@ -193,7 +204,7 @@ def test_a_run_on_the_host_has_a_report(ferry: Ferry) -> None:
         (r"(?s).*", "[]", "it is not a JSON object"),
         ('"ferryTrace"', '"other"', "Ferry did not write it"),
         ('"ferryTrace":1', '"ferryTrace":2', "line 1: the trace has version 2"),
-        (r"\]}\n$", "", "the file ends too soon"),
+        (r'(?s)"traceEvents".*', "", "the file ends too soon"),
         (r"\n$", "{}", "more follows the end"),
         ('"cat":"task"', '"cat":?', "it is not JSON"),
         pytest.param(
