@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #define VECTOR_ALIGNMENT ((size_t)128)
+#define LARGEST_SMALL (4 * FERRY_KIB)
 #define HUGE_PAGE (2 * FERRY_MIB)
 /* Below this the heap is quicker, as it reuses pages. Above it, some heaps would touch them all. */
 #define SMALLEST_MAPPING (32 * FERRY_MIB)
@@ -18,9 +19,19 @@ static void *refuse(size_t size)
     return NULL;
 }
 
+/* calloc() passes by glibc's cache for each thread, and so takes a lock. */
+static void *take_small(size_t size)
+{
+    void *memory = malloc(size);
+    __asm__("" : "+r"(memory)); /* or the compiler makes calloc() of the two calls */
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
 void *ferry_alloc(size_t size)
 {
-    void *memory = size <= PTRDIFF_MAX ? calloc(1, ferry_max(size, 1)) : NULL;
+    void *memory = size <= LARGEST_SMALL ? take_small(ferry_max(size, 1))
+                   : size <= PTRDIFF_MAX ? calloc(1, size)
+                                         : NULL;
     return memory ? memory : refuse(size);
 }
 
