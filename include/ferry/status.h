@@ -1,4 +1,7 @@
-/** How calls and tasks report failure. The library never aborts, exits or prints. */
+/**
+ * How calls and tasks report failure. The library never aborts or exits. It prints, to stderr, only
+ * under FERRY_CHECK, FERRY_LOG or FERRY_STATS, or to say that a trace cannot be written.
+ */
 #ifndef FERRY_STATUS_H
 #define FERRY_STATUS_H
 

@@ -27,6 +27,7 @@ typedef struct ferry_claim {
         alignment; /* a power of two that must divide its window's start, however tight the fit */
     size_t largest_window;
     bool is_on_host; /* a device's copy reaches it by its address */
+    bool is_viewed;  /* so its window stays for as long as the program likes */
 
     /* Set by ferry_claims_group(): overlapping claims share the window of the first. */
     struct ferry_claim *leader;

@@ -13,17 +13,20 @@ void ferry_margins_start(ferry_memory *memory, bool is_budget_chosen)
     memory->is_budget_chosen = is_budget_chosen;
 }
 
-/* An array's window is evicted when its margins are in the way, but an allocation keeps them, and a
- * program may have planned its allocations to fill the budget that it chose. */
+/* A program may have planned what it holds, and the work beside that, to fill the budget that it
+ * chose. A small block holds a whole slab with margins or without. */
+bool ferry_margins_may_be_held(const ferry_memory *memory, size_t size)
+{
+    const ferry_pool *pool = &memory->pool;
+    size_t extent = size + 2 * memory->margin;
+    if (!memory->is_budget_chosen)
+        return pool->held + extent <= pool->budget / 2;
+    return ferry_pool_is_small(pool, extent) &&
+           pool->held <= pool->budget / GUARDED_SLABS_PER_BUDGET;
+}
+
 size_t ferry_margin_on_device(const ferry_memory *memory, const ferry_store *store)
 {
-    if (!store->is_anchored)
-        return memory->margin;
-    const ferry_pool *pool = &memory->pool;
-    size_t size = store->size + 2 * memory->margin;
-    bool has_room = memory->is_budget_chosen
-                        ? ferry_pool_is_small(pool, size) &&
-                              pool->held <= pool->budget / GUARDED_SLABS_PER_BUDGET
-                        : pool->held + size <= pool->budget / 2;
+    bool has_room = !store->is_anchored || ferry_margins_may_be_held(memory, store->size);
     return has_room ? memory->margin : 0;
 }

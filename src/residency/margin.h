@@ -8,6 +8,10 @@
 /* From now on new windows get margins, where there is room. */
 void ferry_margins_start(ferry_memory *memory, bool is_budget_chosen);
 
+/* Whether an allocation or a view of `size` bytes may have margins. Any other window is simply
+ * evicted when they are in the way. */
+bool ferry_margins_may_be_held(const ferry_memory *memory, size_t size);
+
 /* The margin of a new window on a device, unless it must fit exactly. */
 size_t ferry_margin_on_device(const ferry_memory *memory, const ferry_store *store);
 

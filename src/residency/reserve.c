@@ -11,6 +11,13 @@
 
 enum { SMALL_ARRAYS_PER_BUDGET = 64 };
 
+static bool must_forgo_margins(const ferry_memory *memory, const ferry_claim *claim,
+                               ferry_span span)
+{
+    return memory->margin && claim->is_viewed &&
+           !ferry_margins_may_be_held(memory, ferry_span_size(span));
+}
+
 static bool suits(const ferry_window *window, const ferry_claim *claim, ferry_room room)
 {
     ferry_span needed = claim->group.span;
@@ -19,8 +26,11 @@ static bool suits(const ferry_window *window, const ferry_claim *claim, ferry_ro
         window->block->size > claim->group.largest_window)
         return false;
     /* One that is out on loan stays anyway, so using it wastes nothing. */
-    return room != FERRY_ROOM_EXACT || window->loans ||
-           ferry_pool_cost(window->block) == ferry_span_size(needed);
+    if (window->loans)
+        return true;
+    if (window->margin && must_forgo_margins(window->memory, claim, window->node.span))
+        return false;
+    return room != FERRY_ROOM_EXACT || ferry_pool_cost(window->block) == ferry_span_size(needed);
 }
 
 static ferry_window *existing_window(const ferry_memory *memory, const ferry_claim *claim,
@@ -60,7 +70,7 @@ static ferry_status create_window(ferry_memory *memory, ferry_claim *claim, ferr
     ferry_pool *pool = &memory->pool;
     ferry_span span = new_window_span(memory, claim, room);
     bool is_exact =
-        room == FERRY_ROOM_EXACT ||
+        room == FERRY_ROOM_EXACT || must_forgo_margins(memory, claim, span) ||
         ferry_window_largest_block(memory, ferry_span_size(span)) > claim->group.largest_window;
     *out_wait = ferry_pool_next_drained(pool);
     if (out_wait->device && pool->draining_bytes > ferry_max(MOST_DRAINING, ferry_span_size(span)))

@@ -171,6 +171,7 @@ static ferry_status add_access(builder *build, const ferry_arg_fields *arg, size
     *ferry_access_claim(access) = (ferry_claim){.store = &array->store,
                                                 .alignment = 1,
                                                 .largest_window = largest_window(access),
+                                                .is_viewed = task->kind == FERRY_TASK_VIEW,
                                                 .is_on_host = arg->is_on_host};
     if (task->kind == FERRY_TASK_LAUNCH) {
         access->parameter = task->launch.arg_count;

@@ -310,6 +310,21 @@ static void the_whole_budget_still_fits(const rig *on)
         make_allocation(on, FERRY_SPACE_DEVICE, FERRY_I32, ALL / 4, NULL);
 }
 
+/* The second view finds its array in a window that has margins. */
+static void a_task_still_fits_exactly_beside_a_view(const rig *on)
+{
+    enum { REST = CHECKED_BUDGET / sizeof(int32_t) / 4, MOST = 3 * REST };
+    for (int is_resident = 0; is_resident < 2; is_resident++) {
+        ferry_array *held = make_named(on, "held", MOST), *rest = make_named(on, "rest", REST);
+        if (is_resident)
+            assert_ok(by_task(on, ferry_whole(held, FERRY_OVERWRITE), (scribbling){MOST, -1, 0}));
+        ferry_ptr view;
+        assert_ok(ferry_acquire_device(on->device, ferry_whole(held, FERRY_READ), &view));
+        assert_ok(by_task(on, ferry_whole(rest, FERRY_OVERWRITE), (scribbling){REST, -1, 0}));
+        ferry_release(&view);
+    }
+}
+
 static void nothing_is_checked_unless_asked(void **state)
 {
     (void)state;
@@ -335,6 +350,7 @@ int main(void)
         CHECKED_EVERYWHERE(overlapping_arguments_share_their_bytes),
         CHECKED("cpu", wrapped_memory_keeps_its_address),
         CHECKED("tested", the_whole_budget_still_fits),
+        CHECKED("tested", a_task_still_fits_exactly_beside_a_view),
         cmocka_unit_test_setup_teardown(nothing_is_checked_unless_asked, overhear,
                                         stop_overhearing),
     };
