@@ -32,19 +32,29 @@ static uint64_t count_commands(const ferry_device *device)
     return count;
 }
 
-/* Whether the task owes every element, and may read none through another argument. */
-static bool must_be_filled(const ferry_access *access)
+static bool is_read_through_another(const ferry_access *access)
 {
     FERRY_EACH_ACCESS (other, access->task)
         if (other->array == access->array && other->mode != FERRY_OVERWRITE &&
             ferry_span_overlaps(other->node.span, access->node.span))
-            return false;
-    return access->mode == FERRY_OVERWRITE && !access->is_partial;
+            return true;
+    return false;
+}
+
+static bool must_be_filled(const ferry_access *access)
+{
+    return access->mode == FERRY_OVERWRITE && !access->is_partial &&
+           !is_read_through_another(access);
+}
+
+bool ferry_access_drops_contents(const ferry_access *access)
+{
+    return ferry_access_claim(access)->mode == FERRY_OVERWRITE && !is_read_through_another(access);
 }
 
 bool ferry_access_is_poisoned(const ferry_access *access)
 {
-    return ferry_access_claim(access)->mode == FERRY_OVERWRITE && must_be_filled(access);
+    return !access->is_partial && ferry_access_drops_contents(access);
 }
 
 static void give_up(const ferry_task *task)

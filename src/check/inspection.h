@@ -33,7 +33,8 @@ struct ferry_inspection {
 
 extern const ferry_inspector ferry_piece_inspector;
 
-/* Whether the present piece starts with poison in this argument. */
+/* Whether the present piece has no use for what is in this argument, and whether it gets poison. */
+bool ferry_access_drops_contents(const ferry_access *access);
 bool ferry_access_is_poisoned(const ferry_access *access);
 
 /* Copies. One serves all the arguments that overlap, and must be opened for their first. */

@@ -33,8 +33,9 @@ static ferry_status poison_margin(const ferry_scene *scene, ferry_window *window
     size_t start = is_upper ? window->node.span.end : window->node.span.begin - window->margin;
     if (window->is_margin_poisoned[is_upper] || !window->margin)
         return FERRY_OK;
-    /* At once, since the host may come to watch it before the device has run another command. */
-    if (window->pages.data) {
+    /* At once, since the host may come to watch it before the device has run another command. But
+     * in the device's turn the host may not touch it. */
+    if (window->pages.data && !window->is_taken) {
         ferry_poison(ferry_window_place(window, start).host, window->margin, start);
         window->is_margin_poisoned[is_upper] = true;
         return FERRY_OK;
@@ -67,6 +68,28 @@ static void frame(ferry_scene *scene, const ferry_window *window)
     scene->trusts_neighbours = !window->loans;
 }
 
+/* What a partial write skips in recycled device memory may be old poison, which would draw a
+ * warning for any task that passed it on. */
+static bool starts_as_zeros(const ferry_access *access)
+{
+    const ferry_claim *claim = ferry_access_claim(access);
+    return access->is_partial && claim->window->past && ferry_access_drops_contents(access);
+}
+
+/* `after` is all poison at this point. */
+static ferry_status prime(const ferry_scene *scene, ferry_frontier after, ferry_fence *done)
+{
+    size_t offset = scene->span.begin - scene->first, size = ferry_span_size(scene->span);
+    if (starts_as_zeros(scene->access))
+        memset(scene->after + offset, 0, size);
+    else if (!ferry_access_is_poisoned(scene->access))
+        return FERRY_OK;
+    FERRY_TRY(exchange(scene, scene->after, offset, size, true, after, done));
+    scene->access->task->has_started =
+        true; /* a refusal could no longer say that nothing changed */
+    return FERRY_OK;
+}
+
 ferry_status ferry_watch_scene_open(ferry_scene *scene, ferry_frontier after, ferry_fence *done)
 {
     const ferry_access *access = scene->access;
@@ -80,11 +103,7 @@ ferry_status ferry_watch_scene_open(ferry_scene *scene, ferry_frontier after, fe
     ferry_poison(scene->after, scene->size, scene->first);
     FERRY_TRY(poison_margin(scene, window, false, after, done));
     FERRY_TRY(poison_margin(scene, window, true, after, done));
-    if (ferry_access_is_poisoned(access)) {
-        FERRY_TRY(exchange(scene, scene->after, scene->span.begin - scene->first,
-                           ferry_span_size(scene->span), true, after, done));
-        access->task->has_started = true; /* a refusal could no longer say that nothing changed */
-    }
+    FERRY_TRY(prime(scene, after, done));
     return exchange(scene, scene->before, 0, scene->size, false, after, done);
 }
 

@@ -1,5 +1,8 @@
 /* FERRY_CHECK and writes: those that should not happen, and those that should. */
+#include "api/context.h"
+#include "backend/catalog.h"
 #include "runtime/checked.h"
+#include "tasks/context.h"
 
 #include <math.h>
 
@@ -228,6 +231,27 @@ static void a_partial_access_draws_no_warning_but_is_still_checked(const rig *on
         FERRY_ERR_ARGUMENT, "not a range");
 }
 
+static ferry_status pass_on_task(const ferry_piece *piece, void *user)
+{
+    (void)user;
+    int32_t cells[COUNT];
+    ferry_status status = view_read(&piece->views[0], cells);
+    return status == FERRY_OK ? view_write(&piece->views[1], cells) : status;
+}
+
+static void what_a_partial_access_skips_is_not_old_poison(const rig *on)
+{
+    ferry_array *x = make_named(on, "x", COUNT), *y = make_named(on, "y", COUNT);
+    assert_ok(by_task(on, ferry_whole(x, FERRY_OVERWRITE), (scribbling){0, -1, 0}));
+    assert_contains(hear(), "left 100 of 100");
+    assert_ok(by_task(on, ferry_partial(ferry_whole(x, FERRY_OVERWRITE)), (scribbling){1, -1, 0}));
+    assert_ok(ferry_submit(on->device, pass_on_task, NULL, 1,
+                           FERRY_ARGS(ferry_whole(x, FERRY_READ), ferry_whole(y, FERRY_OVERWRITE)),
+                           NULL));
+    assert_ok(ferry_queue_wait(on->device));
+    assert_string_equal(hear(), "");
+}
+
 static void poison_is_not_a_number(const rig *on)
 {
     ferry_ptr floats, doubles;
@@ -335,6 +359,17 @@ static void nothing_is_checked_unless_asked(void **state)
     ferry_context_destroy(on.context);
 }
 
+/* As `ferry report` makes for a replay. */
+static void a_context_made_exactly_is_not_checked(void **state)
+{
+    (void)state;
+    ferry_context *context;
+    assert_ok(
+        ferry_context_create_exactly(ferry_backends, &(ferry_options){.devices = "cpu"}, &context));
+    assert_null(context->inspector);
+    ferry_context_destroy(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -345,6 +380,7 @@ int main(void)
         CHECKED_EVERYWHERE(a_finding_fails_the_event_and_loses_the_outputs),
         CHECKED_EVERYWHERE(what_is_left_unwritten_is_poison_and_draws_one_warning),
         CHECKED_EVERYWHERE(a_partial_access_draws_no_warning_but_is_still_checked),
+        CHECKED("tested", what_a_partial_access_skips_is_not_old_poison),
         CHECKED("cpu", poison_is_not_a_number),
         CHECKED_EVERYWHERE(neighbours_may_write_at_once),
         CHECKED_EVERYWHERE(overlapping_arguments_share_their_bytes),
@@ -352,6 +388,8 @@ int main(void)
         CHECKED("tested", the_whole_budget_still_fits),
         CHECKED("tested", a_task_still_fits_exactly_beside_a_view),
         cmocka_unit_test_setup_teardown(nothing_is_checked_unless_asked, overhear,
+                                        stop_overhearing),
+        cmocka_unit_test_setup_teardown(a_context_made_exactly_is_not_checked, overhear,
                                         stop_overhearing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
