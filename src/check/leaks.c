@@ -75,8 +75,7 @@ __attribute__((destructor(101))) static void report_at_exit(void)
         return;
     FERRY_LIST_EACH (checker, &checkers, ferry_checker, link) {
         ferry_context *context = checker->context;
-        if (context->generation != ferry_process_generation() ||
-            !ferry_lock_patiently(&context->lock))
+        if (!ferry_lock_patiently(&context->lock))
             continue;
         report_context(context);
         pthread_mutex_unlock(&context->lock);
@@ -84,8 +83,22 @@ __attribute__((destructor(101))) static void report_at_exit(void)
     pthread_mutex_unlock(&lock);
 }
 
+/* The parent's contexts are not a child's leaks, and one of its threads may have had the lock. */
+static void start_afresh(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    ferry_list_init(&checkers);
+}
+
+static void watch_for_forks(void)
+{
+    (void)pthread_atfork(NULL, NULL, start_afresh); /* fails only without a few words of memory */
+}
+
 void ferry_leaks_enlist(ferry_checker *checker)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_for_forks);
     pthread_mutex_lock(&lock);
     ferry_list_append(&checkers, &checker->link);
     pthread_mutex_unlock(&lock);

@@ -1,5 +1,4 @@
-/* A signal handler reads the cells, and a forked child may go on using them, so there is no lock.
- */
+/* There is no lock: a signal handler reads the cells, and a forked child may go on using them. */
 #include "check/quarantine.h"
 
 #include <errno.h>
@@ -7,9 +6,12 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-enum { CELLS = 4096 };
+#define MOST_BYTES ((uint64_t)1 << 40)
+
+enum { CELLS = 4096, SHARES_OF_ADDRESS_LIMIT = 16 };
 
 typedef struct {
     char *_Atomic mapping; /* NULL while the rest is being set */
@@ -20,7 +22,7 @@ typedef struct {
 } cell;
 
 static cell cells[CELLS];
-static atomic_size_t admitted, unreported_count;
+static atomic_size_t admitted, held_bytes, unreported_count;
 static struct sigaction displaced;
 
 static cell *find(const void *address)
@@ -95,18 +97,53 @@ static void install_handler(void)
     sigaction(SIGSEGV, &ours, NULL);
 }
 
+/* The library may be unloaded before the program ends. */
+__attribute__((destructor(101))) static void remove_handler(void)
+{
+    struct sigaction present;
+    if (admitted && sigaction(SIGSEGV, NULL, &present) == 0 && present.sa_sigaction == on_fault)
+        sigaction(SIGSEGV, &displaced, NULL);
+}
+
+static void vacate(cell *one)
+{
+    char *mapping = one->mapping;
+    size_t size = one->size;
+    if (mapping && atomic_compare_exchange_strong(&one->mapping, &mapping, NULL)) {
+        (void)munmap(mapping, size);
+        held_bytes -= size;
+    }
+}
+
+/* Addresses cost nothing until they run out, and then it is the program's allocations that fail. */
+static uint64_t most_bytes(void)
+{
+    struct rlimit limit;
+    bool is_lower =
+        getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / SHARES_OF_ADDRESS_LIMIT < MOST_BYTES;
+    return is_lower ? limit.rlim_cur / SHARES_OF_ADDRESS_LIMIT : MOST_BYTES;
+}
+
+/* Vacates the oldest cell, and as many after it as `size` more bytes call for. */
+static cell *make_room(size_t size)
+{
+    size_t oldest = admitted++;
+    cell *one = &cells[oldest % CELLS];
+    vacate(one);
+    if (atomic_exchange(&one->unreported, 0))
+        unreported_count--;
+    uint64_t most = most_bytes();
+    for (size_t i = 1; i < CELLS && held_bytes + size > most; i++)
+        vacate(&cells[(oldest + i) % CELLS]);
+    return one;
+}
+
 void ferry_quarantine(ferry_checker *checker, void *mapping, size_t size, const char *what,
                       const char *when)
 {
     install_handler();
     ferry_quarantine_collect(checker);
-
-    cell *one = &cells[admitted++ % CELLS];
-    char *oldest = atomic_exchange(&one->mapping, NULL);
-    if (oldest)
-        (void)munmap(oldest, one->size);
-    if (atomic_exchange(&one->unreported, 0))
-        unreported_count--;
+    cell *one = make_room(size);
 
     /* A new mapping in its place gives the memory back. */
     if (mmap(mapping, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1,
@@ -119,6 +156,7 @@ void ferry_quarantine(ferry_checker *checker, void *mapping, size_t size, const 
     one->size = size;
     one->owner = checker->number;
     one->was_touched = false;
+    held_bytes += size;
     one->mapping = mapping;
 }
 
@@ -126,7 +164,7 @@ void ferry_quarantine_collect(ferry_checker *checker)
 {
     for (cell *one = cells; unreported_count && one < cells + CELLS; one++) {
         unsigned ours = checker->number;
-        if (!atomic_compare_exchange_strong(&one->unreported, &ours, 0))
+        if (one->unreported != ours || !atomic_compare_exchange_strong(&one->unreported, &ours, 0))
             continue;
         unreported_count--;
         ferry_error_set(FERRY_ERR_ARGUMENT, "%s", one->finding);

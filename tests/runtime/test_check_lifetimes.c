@@ -207,8 +207,45 @@ static void fault_with_no_handler(void)
     fault_elsewhere();
 }
 
-static void (*const programs[])(void) = {leave_everything, leave_everything_to_an_exit_handler,
-                                         leave_an_arena, fault_with_own_handler,
+static size_t addresses_in_use(void)
+{
+    char pages[64];
+    FILE *file = fopen("/proc/self/statm", "r");
+    assert_true(file && fgets(pages, sizeof pages, file));
+    fclose(file);
+    return strtoull(pages, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+/* The views add up to twice what the limit leaves. */
+static void release_under_an_address_limit(void)
+{
+    enum { SIZE = FERRY_MIB, VIEWS = 128 };
+    kept = rig_open("cpu", 0);
+    ferry_array *x = make_named(&kept, "x", SIZE / sizeof(int32_t));
+    size_t most = addresses_in_use() + VIEWS / 2 * (size_t)SIZE;
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){most, most}), 0);
+    for (size_t i = 0; i < VIEWS; i++)
+        released_pointer(x, FERRY_READ);
+    *released_pointer(x, FERRY_READ) = 1;
+    destroy_context();
+}
+
+static void leave_a_context_to_a_child(void)
+{
+    kept = rig_open("cpu", 0);
+    pid_t child = fork();
+    if (!child)
+        exit(EXIT_SUCCESS);
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    destroy_context();
+}
+
+static void (*const programs[])(void) = {release_under_an_address_limit,
+                                         leave_a_context_to_a_child,
+                                         leave_everything,
+                                         leave_everything_to_an_exit_handler,
+                                         leave_an_arena,
+                                         fault_with_own_handler,
                                          fault_with_no_handler};
 
 /* Returns its status, as waitpid() gives it. */
@@ -250,6 +287,23 @@ static void destroying_a_context_leaks_only_arenas(const rig *on)
     assert_contains(hear(), "leaked: 1 arena, which ferry_context_destroy() does not free");
 }
 
+static void a_child_does_not_leak_its_parents_context(const rig *on)
+{
+    (void)on;
+    assert_int_equal(run_alone(leave_a_context_to_a_child), 0);
+    assert_null(strstr(hear(), "FERRY_CHECK"));
+}
+
+static void released_addresses_leave_room_under_a_limit(const rig *on)
+{
+    (void)on;
+    if (IS_SANITIZED) /* which takes more addresses than any limit would allow */
+        skip();
+    assert_int_equal(run_alone(release_under_an_address_limit), 0);
+    assert_string_equal(
+        hear(), "FERRY_CHECK: a pointer into the array \"x\" was used after ferry_release()\n");
+}
+
 static void other_faults_are_the_programs_own(const rig *on)
 {
     (void)on;
@@ -286,6 +340,8 @@ int main(int argc, char **argv)
         CHECKED("tested", a_kernel_writing_through_a_stale_handle_is_caught),
         CHECKED("tested", what_is_alive_at_exit_is_named),
         CHECKED("cpu", destroying_a_context_leaks_only_arenas),
+        CHECKED("cpu", a_child_does_not_leak_its_parents_context),
+        CHECKED("cpu", released_addresses_leave_room_under_a_limit),
         CHECKED("cpu", other_faults_are_the_programs_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
