@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/try.h"
-#include "containers/mirror.h"
+#include "containers/shadow.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -11,6 +11,7 @@ enum { DEFAULT_ALIGNMENT = 16 };
 
 struct ferry_arena {
     ferry_mirror mirror; /* of an array whose length is the capacity */
+    ferry_shadow shadow;
     ferry_arena_growth growth;
     size_t size;
 };
@@ -44,6 +45,7 @@ void ferry_arena_destroy(ferry_arena *arena)
     if (!arena)
         return;
     ferry_mirror_discard(&arena->mirror);
+    ferry_shadow_clear(&arena->shadow);
     ferry_ledger_close(arena->mirror.ledger);
     ferry_array_destroy(arena->mirror.array);
     free(arena);
@@ -95,6 +97,24 @@ static ferry_status check_alignment(size_t alignment)
                            FERRY_ARENA_MAX_ALIGNMENT, alignment);
 }
 
+static ferry_status open_bytes(ferry_arena *arena, const char *call, ferry_span span,
+                               ferry_mode mode)
+{
+    return arena->mirror.ledger
+               ? ferry_shadow_open(&arena->shadow, &arena->mirror, call, span, mode)
+               : ferry_mirror_open(&arena->mirror, span, mode);
+}
+
+/* The shadow may have seen the same write, and once is enough. */
+static ferry_status check_popped(ferry_arena *arena, const char *call, size_t end)
+{
+    ferry_ledger *ledger = arena->mirror.ledger;
+    ferry_status status = ledger ? ferry_ledger_check_popped(ledger, call, end) : FERRY_OK;
+    if (status != FERRY_OK)
+        ferry_shadow_clear(&arena->shadow);
+    return status;
+}
+
 ferry_status ferry_arena_allocate(ferry_arena *arena, size_t size, size_t alignment,
                                   ferry_handle *out, void **out_address)
 {
@@ -107,14 +127,12 @@ ferry_status ferry_arena_allocate(ferry_arena *arena, size_t size, size_t alignm
     FERRY_TRY(check_alignment(alignment));
     size_t offset = ferry_round_up(arena->size, alignment);
     FERRY_TRY(check_room(arena, offset, size));
-    ferry_ledger *ledger = arena->mirror.ledger;
-    if (ledger)
-        FERRY_TRY(ferry_ledger_check_popped(ledger, __func__, offset + size));
+    FERRY_TRY(check_popped(arena, __func__, offset + size));
 
     /* With their padding, blocks in a row are one run, and so one upload. */
     ferry_span added = {arena->size, offset + size};
     if (out_address)
-        FERRY_TRY(ferry_mirror_open(&arena->mirror, added, FERRY_OVERWRITE));
+        FERRY_TRY(open_bytes(arena, __func__, added, FERRY_OVERWRITE));
     ferry_status status = grow(arena, added.end);
     if (status != FERRY_OK) {
         ferry_mirror_truncate(&arena->mirror, arena->size);
@@ -124,8 +142,8 @@ ferry_status ferry_arena_allocate(ferry_arena *arena, size_t size, size_t alignm
         memset(arena->mirror.bytes + added.begin, 0, ferry_span_size(added));
         *out_address = arena->mirror.bytes + offset;
     }
-    if (ledger)
-        ferry_ledger_push(ledger, (ferry_span){offset, added.end});
+    if (arena->mirror.ledger)
+        ferry_ledger_push(arena->mirror.ledger, (ferry_span){offset, added.end});
     arena->size = added.end;
     *out = offset;
     return FERRY_OK;
@@ -142,6 +160,7 @@ ferry_status ferry_arena_free_to(ferry_arena *arena, ferry_handle mark)
         ferry_ledger_pop(arena->mirror.ledger, (ferry_span){mark, arena->size}, arena->mirror.bytes,
                          arena->mirror.usable);
     arena->size = mark;
+    ferry_shadow_forget(&arena->shadow, (ferry_span){mark, SIZE_MAX});
     ferry_mirror_truncate(&arena->mirror, mark);
     return FERRY_OK;
 }
@@ -169,7 +188,7 @@ ferry_status ferry_arena_resolve(ferry_arena *arena, ferry_handle handle, size_t
         return ferry_error_set(FERRY_ERR_ARGUMENT,
                                "%zu bytes at handle %" PRIu64 " pass the top of the arena, at %zu",
                                size, handle, arena->size);
-    FERRY_TRY(ferry_mirror_open(&arena->mirror, (ferry_span){handle, handle + size}, mode));
+    FERRY_TRY(open_bytes(arena, __func__, (ferry_span){handle, handle + size}, mode));
     *out_address = ferry_arena_at(arena->mirror.bytes, handle);
     return FERRY_OK;
 }
@@ -180,9 +199,11 @@ ferry_status ferry_arena_commit(ferry_arena *arena, ferry_mode mode, ferry_arg *
     *out = (ferry_arg){0};
     FERRY_REQUIRE(arena);
     FERRY_TRY(check_mode(mode));
-    if (arena->mirror.ledger)
-        FERRY_TRY(ferry_ledger_check_popped(arena->mirror.ledger, __func__, SIZE_MAX));
+    FERRY_TRY(check_popped(arena, __func__, SIZE_MAX));
+    FERRY_TRY(
+        ferry_shadow_check(&arena->shadow, &arena->mirror, __func__, (ferry_span){0, SIZE_MAX}));
     FERRY_TRY(ferry_mirror_save(&arena->mirror));
+    ferry_shadow_clear(&arena->shadow);
     *out = ferry_range(arena->mirror.array, mode, 0, arena->size);
     return FERRY_OK;
 }
@@ -206,6 +227,7 @@ ferry_status ferry_arena_adopt(ferry_arena *arena, const void *bytes, size_t siz
     FERRY_TRY(check_room(arena, 0, size));
     FERRY_TRY(grow(arena, size));
     FERRY_TRY(ferry_mirror_replace(&arena->mirror, bytes, size));
+    ferry_shadow_clear(&arena->shadow);
     if (arena->mirror.ledger)
         ferry_ledger_forget(arena->mirror.ledger);
     arena->size = size;

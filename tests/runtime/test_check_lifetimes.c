@@ -119,6 +119,40 @@ static void a_stale_arena_address_is_caught(const rig *on)
     ferry_arena_destroy(arena);
 }
 
+static void a_stray_write_in_an_arena_is_caught(const rig *on)
+{
+    const char *past = "byte 64 of the arena written, which the host has neither allocated nor";
+    ferry_arena *arena = make_arena(on);
+    void *address;
+    ferry_arg all;
+    ferry_handle handle;
+    push(arena, 64, &address);
+    memset(address, 1, 65);
+    assert_finds(ferry_arena_allocate(arena, 64, 0, &handle, &address), past);
+    handle = push(arena, 64, &address);
+    assert_ok(ferry_arena_commit(arena, FERRY_READ, &all));
+
+    assert_ok(ferry_arena_resolve(arena, 0, 64, FERRY_READWRITE, &address));
+    memset(address, 2, 65);
+    assert_finds(ferry_arena_commit(arena, FERRY_READ, &all), past);
+    assert_ok(ferry_arena_commit(arena, FERRY_READ, &all));
+
+    assert_ok(ferry_arena_resolve(arena, handle, 64, FERRY_READ, &address));
+    ((char *)address)[6] = 3;
+    assert_finds(ferry_arena_commit(arena, FERRY_READ, &all),
+                 "byte 70 of the arena written, which the host has as FERRY_READ");
+    assert_ok(ferry_arena_commit(arena, FERRY_READ, &all));
+
+    /* This is honest: a part of what is being read is resolved again, to be written. */
+    assert_ok(ferry_arena_resolve(arena, handle, 64, FERRY_READ, &address));
+    assert_ok(ferry_arena_resolve(arena, 0, 128, FERRY_READ, &address));
+    assert_ok(ferry_arena_resolve(arena, 32, 64, FERRY_READWRITE, &address));
+    memset(address, 4, 64);
+    assert_ok(ferry_arena_free_to(arena, handle));
+    assert_ok(ferry_arena_commit(arena, FERRY_READ, &all));
+    ferry_arena_destroy(arena);
+}
+
 static void a_kernel_writing_through_a_stale_handle_is_caught(const rig *on)
 {
     ferry_kernel *kernel = make_kernel(on,
@@ -337,6 +371,7 @@ int main(int argc, char **argv)
         CHECKED("cpu", a_finding_stays_with_its_context),
         CHECKED("cpu", a_stale_handle_is_caught),
         CHECKED("cpu", a_stale_arena_address_is_caught),
+        CHECKED("cpu", a_stray_write_in_an_arena_is_caught),
         CHECKED("tested", a_kernel_writing_through_a_stale_handle_is_caught),
         CHECKED("tested", what_is_alive_at_exit_is_named),
         CHECKED("cpu", destroying_a_context_leaks_only_arenas),
