@@ -324,6 +324,8 @@ static void destroying_a_context_leaks_only_arenas(const rig *on)
 static void a_child_does_not_leak_its_parents_context(const rig *on)
 {
     (void)on;
+    if (IS_SANITIZED) /* whose own locks may be held at a fork, and are taken at exit */
+        skip();
     assert_int_equal(run_alone(leave_a_context_to_a_child), 0);
     assert_null(strstr(hear(), "FERRY_CHECK"));
 }
