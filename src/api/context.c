@@ -18,9 +18,10 @@
 
 #include <string.h>
 
+/* A set-uid program takes none, or its caller could have it write any file. */
 static const char *environment(const char *name)
 {
-    const char *value = getenv(name);
+    const char *value = secure_getenv(name);
     return value && *value ? value : NULL;
 }
 
@@ -46,7 +47,7 @@ static ferry_status complete_options(ferry_options *options)
     const char *folders[] = {environment("FERRY_SPILL_DIR"), environment("TMPDIR"), "/var/tmp"};
     for (size_t i = 0; !options->spill_dir || !*options->spill_dir; i++)
         options->spill_dir = folders[i];
-    if (!options->trace)
+    if (!options->trace && is_set("FERRY_TRACE"))
         options->trace = environment("FERRY_TRACE");
     if (options->trace && !*options->trace)
         options->trace = NULL;

@@ -18,8 +18,8 @@
 ferry_status ferry_cache_locate(const char *requested, char **out_directory)
 {
     if (!requested)
-        requested = getenv("FERRY_CACHE_DIR");
-    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+        requested = secure_getenv("FERRY_CACHE_DIR");
+    const char *caches = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
     ferry_text path = {0};
     if (requested) {
         if (*requested)
