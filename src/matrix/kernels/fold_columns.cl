@@ -3,6 +3,23 @@
 /* Rows read side by side: a processor's prefetcher follows only so many. */
 #define ABREAST (GROUP == 1 ? 8 : STACK)
 
+/* Goes on from `result` with `count` cells of each of `rows` rows. */
+INLINED pack fold_down(__global const real *cells, ulong rows, ulong count, fold_plan plan,
+                       pack other, pack result)
+{
+    for (ulong row = 0; row < rows; row += AHEAD) {
+        pack next[AHEAD];
+#pragma unroll
+        for (uint i = 0; i < AHEAD; i++)
+            next[i] = load_pack(cells + smaller(row + i, rows - 1) * plan.over.cols, count);
+#pragma unroll
+        for (uint i = 0; i < AHEAD; i++)
+            if (row + i < rows)
+                result = merged(plan.merge, result, term_of(plan.term, next[i], other, 0));
+    }
+    return result;
+}
+
 __kernel void fold_columns(__global real *out, __global const real *a, __global const real *b,
                            fold_plan plan, real neutral)
 {
@@ -16,10 +33,8 @@ __kernel void fold_columns(__global real *out, __global const real *a, __global 
                 __global real *cells = out + stack * cols + col;
                 pack other = load_operand(b, plan.b_spread, 0, cols, 0, col, end - col);
                 pack result = resumes ? load_pack(cells, end - col) : (pack)neutral;
-                for (ulong row = top; row < smaller(top + ABREAST, bottom); row++) {
-                    pack next = load_pack(a + row * cols + col, end - col);
-                    result = merged(plan.merge, result, term_of(plan.term, next, other, 0));
-                }
+                ulong rows = smaller(ABREAST, bottom - top);
+                result = fold_down(a + top * cols + col, rows, end - col, plan, other, result);
                 store_pack(cells, end - col, result);
             }
         }

@@ -1,14 +1,24 @@
 /* One value for each strip of each row. */
 
-/* The terms for `count` cells of `row`, from `col`. */
-INLINED pack load_terms(__global const real *a, __global const real *b, fold_plan plan,
-                        term_id term, ulong row, ulong col, ulong count)
+typedef struct {
+    pack a, b;
+} operands;
+
+/* For `count` cells of `row`, from `col`. */
+INLINED operands load_operands(__global const real *a, __global const real *b, fold_plan plan,
+                               term_id term, ulong row, ulong col, ulong count)
 {
-    ulong cols = plan.over.cols, cols_before = plan.continued ? row * cols : 0;
-    ulong b_spread = term == TERM_PRODUCT ? SPREAD_FULL : plan.b_spread;
-    return term_of(term, load_pack(a + row * cols + col, count),
-                   load_operand(b, b_spread, 0, cols, row, col, count),
-                   (real)(cols_before + col + 1) + LANE_NUMBERS);
+    ulong cols = plan.over.cols, b_spread = term == TERM_PRODUCT ? SPREAD_FULL : plan.b_spread;
+    operands loaded;
+    loaded.a = load_pack(a + row * cols + col, count);
+    loaded.b = load_operand(b, b_spread, 0, cols, row, col, count);
+    return loaded;
+}
+
+INLINED pack terms_of(operands loaded, fold_plan plan, term_id term, ulong row, ulong col)
+{
+    ulong cols_before = plan.continued ? row * plan.over.cols : 0;
+    return term_of(term, loaded.a, loaded.b, (real)(cols_before + col + 1) + LANE_NUMBERS);
 }
 
 /* What this work-item's lanes make of the tile's part of `row`. */
@@ -17,12 +27,19 @@ INLINED pack fold_lanes(__global const real *a, __global const real *b, fold_pla
 {
     ulong col = w.first_col, end = end_col(plan.over, row);
     pack result = neutral;
-    for (; col + LANES <= end; col += w.width)
-        result = merged(merge, result, load_terms(a, b, plan, term, row, col, LANES));
-    if (col >= end)
-        return result;
-    pack last = load_terms(a, b, plan, term, row, col, end - col);
-    return merged(merge, result, LANE_NUMBERS < (real)(end - col) ? last : (pack)neutral);
+    while (col + (AHEAD - 1) * w.width + LANES <= end) {
+        operands loaded[AHEAD];
+        for (uint i = 0; i < AHEAD; i++)
+            loaded[i] = load_operands(a, b, plan, term, row, col + i * w.width, LANES);
+        for (uint i = 0; i < AHEAD; i++, col += w.width)
+            result = merged(merge, result, terms_of(loaded[i], plan, term, row, col));
+    }
+    for (; col < end; col += w.width) {
+        operands loaded = load_operands(a, b, plan, term, row, col, end - col);
+        pack terms = terms_of(loaded, plan, term, row, col);
+        result = merged(merge, result, LANE_NUMBERS < (real)(end - col) ? terms : (pack)neutral);
+    }
+    return result;
 }
 
 INLINED pack fold_row(__global const real *a, __global const real *b, fold_plan plan, real neutral,

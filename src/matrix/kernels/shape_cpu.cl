@@ -7,6 +7,7 @@ typedef double8 pack;
 typedef float8 pack;
 #endif
 
+#define AHEAD 1 /* the processor loads ahead by itself */
 #define INLINED __attribute__((always_inline)) static inline
 #define TRUTH(condition) ((condition) ? (pack)1 : (pack)0)
 #define LANE_NUMBERS ((pack)(0, 1, 2, 3, 4, 5, 6, 7))

@@ -10,6 +10,9 @@ typedef double2 pack;
 typedef float4 pack;
 #endif
 
+/* Packs that a work-item loads before it uses any. With one, memory is mostly waited for. */
+#define AHEAD 4
+
 #define INLINED static inline
 #define TRUTH(condition) ((condition) ? (pack)1 : (pack)0)
 
