@@ -6,11 +6,12 @@
 #include "base/alloc.h"
 #include "base/try.h"
 
+#include <sched.h>
 #include <time.h>
 
 enum {
     MOST_SHARERS = 32,
-    SPIN_NANOSECONDS = 50000, /* waking from sleep can take longer than a small command does */
+    SPIN_NANOSECONDS = 20000000, /* a thread that sleeps can wake too late to keep a device busy */
 };
 
 struct ferry_signal {
@@ -172,6 +173,7 @@ void ferry_cuda_wait(ferry_signal *signal)
             (void)ferry_cu.EventSynchronize(signal->event); /* the next poll reports any failure */
             break;
         }
+        sched_yield();
     }
     ferry_cuda_leave(driver);
 }
