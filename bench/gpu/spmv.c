@@ -1,5 +1,4 @@
-/* A sparse matrix times a vector, both resident: through cuSPARSE, through Ferry to cuSPARSE, and
- * through Ferry's own kernel. Row lengths follow a power law. */
+/* A sparse matrix times a vector, both resident. Row lengths follow a power law. */
 #include "entrant.h"
 #include "gpu/races.h"
 #include "matrix/cuda/library.h"
@@ -9,12 +8,13 @@
 
 #include <stdlib.h>
 
-enum { CUSPARSE, FERRY, OWN_KERNEL };
+enum { CUSPARSE, FERRY };
 enum { ENTRIES_PER_ROW = 10, PRODUCTS = 20 };
 
-static entrant enter(const track *on, ferry_library_use libraries, size_t side, const double *x)
+static entrant enter(const track *on, size_t side, const double *x)
 {
-    entrant ours = {track_engine(on, libraries), on->queue, plain_product, .batch = PRODUCTS};
+    entrant ours = {track_engine(on, FERRY_LIBRARIES_AUTO), on->queue, plain_product,
+                    .batch = PRODUCTS};
     ferry_builder *builder;
     require(ferry_builder_create(ours.engine, FERRY_F64, &builder));
     unsigned short seed[3] = {1, 2, 3};
@@ -111,28 +111,20 @@ void race_spmv(const track *on)
     size_t side = on->is_tiny ? 500 : 4000000;
     double *x = random_cells(side, 1);
     fill_with_digits(x, side, 1);
-    entrant ours = enter(on, FERRY_LIBRARIES_AUTO, side, x);
-    entrant own = enter(on, FERRY_LIBRARIES_NEVER, side, x);
+    entrant ours = enter(on, side, x);
     sparse_peer raw = start_peer(on, ours.a, x);
 
     race r = {.title = "spmv",
               .runners = {{"cuSPARSE", run_cusparse, answer_cusparse, &raw},
-                          {"Ferry", entrant_run, entrant_answer, &ours},
-                          {"Ferry's own kernel", entrant_run, entrant_answer, &own}},
+                          {"Ferry", entrant_run, entrant_answer, &ours}},
               .answer_length = side};
     race_times times = track_measure(on, &r);
-    if (!ferry_engine_op_counts(ours.engine).library_tasks)
-        require(ferry_error_set(FERRY_ERR_UNSUPPORTED, "Ferry did not use cuSPARSE"));
     size_t entries = ferry_matrix_stored_count(ours.a);
     double bytes = (double)(PRODUCTS * entries * (sizeof(uint32_t) + sizeof(double)));
     table_print_row(
         on, &r, &times,
         (table_row){"spmv", FERRY, CUSPARSE, GIGABYTES_A_SECOND, bytes, .form = SHARE_OF_RATE});
-    table_print_row(on, &r, &times,
-                    (table_row){"spmv, own kernel", OWN_KERNEL, CUSPARSE, GIGABYTES_A_SECOND, bytes,
-                                .form = SHARE_OF_RATE});
 
-    entrant_destroy(own);
     entrant_destroy(ours);
     MUST(raw.calls.destroy_vector(raw.y));
     MUST(raw.calls.destroy_vector(raw.x));

@@ -37,7 +37,7 @@ static uint64_t multiply(size_t budget, size_t width, int times)
 static void cusparse_starts(void **state)
 {
     (void)state;
-    uint64_t tasks = multiply(ROOMY_BUDGET, 1, 3);
+    uint64_t tasks = multiply(ROOMY_BUDGET, 2, 3);
     if (!tasks && !standin_find()) {
         print_message("skipped: cuSPARSE is not installed, or did not start\n");
         skip();
@@ -45,14 +45,14 @@ static void cusparse_starts(void **state)
     assert_int_equal(tasks, 3);
 }
 
-static void cusparse_gets_vectors_and_matrices_in_blocks(void **state)
+static void cusparse_gets_matrices_in_blocks_but_no_vectors(void **state)
 {
     (void)state;
     const standin_control *standin = standin_or_skip();
     for (size_t width = 1; width <= 3; width += 2) {
         size_t before = standin->counts().sparse_products;
         uint64_t tasks = multiply(TINY_BUDGET, width, 1);
-        assert_true(tasks > 1);
+        assert_true(width == 1 ? tasks == 0 : tasks > 1);
         assert_int_equal(standin->counts().sparse_products - before, tasks);
     }
 }
@@ -61,11 +61,11 @@ static void cusparse_gives_way_if_it_does_not_start(void **state)
 {
     (void)state;
     static const char *const calls[] = {"cusparseCreate", "cusparseCreateCsr",
-                                        "cusparseSpMV_bufferSize"};
+                                        "cusparseSpMM_bufferSize"};
     const standin_control *standin = standin_or_skip();
     for (size_t i = 0; i < COUNT(calls); i++) {
         standin->fail_calls(calls[i], 0, 1, 2);
-        assert_int_equal(multiply(ROOMY_BUDGET, 1, 2), 0);
+        assert_int_equal(multiply(ROOMY_BUDGET, 2, 2), 0);
     }
     standin->reset();
 }
@@ -75,10 +75,10 @@ static void cusparse_failures_are_reported(void **state)
     (void)state;
     const standin_control *standin = standin_or_skip();
     setting s = {device_engine_or_skip(ROOMY_BUDGET, FERRY_PLACE_DEVICE), FERRY_F64, true, NULL};
-    table a = table_sparse(&s, (shape){300, 67}, 1), b = table_halves(&s, 67, 1, 2);
+    table a = table_sparse(&s, (shape){300, 67}, 1), b = table_halves(&s, 67, 2, 2);
     ferry_matrix *got;
     double value;
-    standin->fail_calls("cusparseSpMV", 2, 1, 2); /* after it has been measured twice */
+    standin->fail_calls("cusparseSpMM", 2, 1, 2); /* after it has been measured twice */
     assert_ok(ferry_matrix_multiply(a.matrix, FERRY_AS_IS, b.matrix, FERRY_AS_IS, &got));
     assert_int_equal(ferry_matrix_get(got, 0, 0, &value), FERRY_ERR_DEVICE);
     assert_non_null(strstr(ferry_error_message(), "CUSPARSE_STATUS_EXECUTION_FAILED"));
@@ -94,6 +94,6 @@ static void cusparse_failures_are_reported(void **state)
 }
 
 SUITE(cusparse, cmocka_unit_test(cusparse_starts),
-      cmocka_unit_test(cusparse_gets_vectors_and_matrices_in_blocks),
+      cmocka_unit_test(cusparse_gets_matrices_in_blocks_but_no_vectors),
       cmocka_unit_test(cusparse_gives_way_if_it_does_not_start),
       cmocka_unit_test(cusparse_failures_are_reported));

@@ -227,6 +227,12 @@ void sparse_products_skip_missing_zeros(void **state)
     assert_settled(got, table_of(s, 2, 2, (double[]){INFINITY, 5, 8, 10}));
     assert_ok(ferry_matrix_multiply(b.matrix, FERRY_AS_IS, a.matrix, FERRY_AS_IS, &got));
     assert_settled(got, table_of(s, 2, 2, (double[]){INFINITY, 3, INFINITY, 14}));
+    for (size_t width = 1; width <= 2; width++) {
+        table ones = table_of(s, 2, width, (double[]){1, 1, 1, 1});
+        assert_ok(ferry_matrix_multiply(a.matrix, FERRY_AS_IS, ones.matrix, FERRY_AS_IS, &got));
+        assert_settled(got, table_product(a, FERRY_AS_IS, ones, FERRY_AS_IS));
+        table_free(ones);
+    }
     table_free(b);
     table_free(a);
 }

@@ -28,28 +28,6 @@ typedef struct {
     size_t *out_size;
 } call;
 
-static unsigned call_spmv(const call *c)
-{
-    const cusparse_calls *calls = &c->work->session.calls;
-    spmm_shape shape = c->work->shape;
-    struct cusparseDnVecDescr *b = NULL, *out = NULL;
-    unsigned result = calls->create_vector(&b, (int64_t)shape.cols, c->addresses[B], c->type);
-    if (result == CUSPARSE_OK)
-        result = calls->create_vector(&out, (int64_t)shape.rows, c->addresses[OUT], c->type);
-#define ARGUMENTS                                                                    \
-    c->work->session.handle, CUSPARSE_AS_IS, c->one, c->a, b, c->zero, out, c->type, \
-        CUSPARSE_REPEATABLE_SPMV
-    if (result == CUSPARSE_OK)
-        result = c->workspace ? calls->spmv(ARGUMENTS, c->workspace)
-                              : calls->measure_spmv(ARGUMENTS, c->out_size);
-#undef ARGUMENTS
-    if (out)
-        (void)calls->destroy_vector(out); /* fails only on NULL, as the others do */
-    if (b)
-        (void)calls->destroy_vector(b);
-    return result;
-}
-
 static unsigned call_spmm(const call *c)
 {
     const cusparse_calls *calls = &c->work->session.calls;
@@ -94,7 +72,7 @@ static unsigned call_product(const job *work, void *const *addresses, void *work
         c.type);
     if (result != CUSPARSE_OK)
         return result;
-    result = (shape.width == 1 ? call_spmv : call_spmm)(&c);
+    result = call_spmm(&c);
     (void)work->session.calls.destroy_csr(c.a);
     return result;
 }

@@ -1,4 +1,4 @@
-/* The part of cuSPARSE that Ferry uses. A test compares it with a toolkit's header. */
+/* The part of cuSPARSE that Ferry and its races use. A test compares it with a toolkit's header. */
 #ifndef FERRY_MATRIX_CUDA_SPARSE_DECLARATIONS_H
 #define FERRY_MATRIX_CUDA_SPARSE_DECLARATIONS_H
 

@@ -20,9 +20,10 @@ bool block_suits_cusparse(const block_walk *block)
 
 size_t blocks_workspace(block_walk start)
 {
-    /* Only the GPU shape's kernel makes the offsets that it needs. */
+    /* Only the GPU shape's kernel makes the offsets that it needs. Its product with a vector can
+     * make NaN of an infinity, and with those offsets takes longer than ours. */
     cusparse *library = &start.at.engine->cusparse;
-    if (!start.at.gpu_shape || !library->queue)
+    if (!start.at.gpu_shape || !library->queue || start.width == 1)
         return 0;
     spmm_shape largest = shape_of(&start);
     for (block_walk block = start; blocks_next(&block);) {
