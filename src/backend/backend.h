@@ -28,6 +28,8 @@ typedef struct {
     size_t constant_memory; /* the largest buffer that a __constant pointer may be given */
     ferry_sharing pinned;   /* for FERRY_SPACE_HOST; never FERRY_SHARING_NONE */
     ferry_sharing shared;   /* for FERRY_SPACE_SHARED */
+    /* An upload, or FERRY_COMMAND_TAKE, may read the host's memory as soon as it is enqueued. */
+    bool reads_host_at_once;
     ferry_dialect dialect;
     char identity[512]; /* differs wherever a built kernel might */
 } ferry_description;

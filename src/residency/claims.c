@@ -97,8 +97,13 @@ ferry_status ferry_claims_fetch(ferry_claims *claims, ferry_frontier *out_after,
             ferry_window_order(window, window->node.span, true, &order);
         else if (window)
             ferry_window_order(window, claim->span, writes(claim), &order);
-        if (window && order.device)
-            FERRY_TRY(prepare_hazards(window, out_wait));
+        if (!window || !order.device)
+            continue;
+        if (takes_a_turn(claims, claim))
+            ferry_window_order_upload(window, window->node.span, &order);
+        else if (claim->is_on_host && !writes(claim))
+            ferry_window_order_upload(window, claim->span, &order);
+        FERRY_TRY(prepare_hazards(window, out_wait));
     }
     *out_after = order.local;
     *out_wait = order.foreign;

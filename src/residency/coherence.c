@@ -15,6 +15,8 @@ static ferry_status copy_span(ferry_window *from, ferry_window *to, ferry_span s
     ferry_order order = {.device = (to->block ? to : from)->device};
     ferry_window_order(to, span, true, &order);
     ferry_window_order(from, span, false, &order);
+    if (!from->block)
+        ferry_window_order_upload(from, span, &order);
     ferry_hazards *on_host = !from->block ? &from->hazards : !to->block ? &to->hazards : NULL;
     *out_wait = order.foreign.device || !on_host ? order.foreign : ferry_hazards_backlog(on_host);
     if (!ferry_fence_has_passed(*out_wait))

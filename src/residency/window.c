@@ -212,6 +212,14 @@ void ferry_window_order(const ferry_window *window, ferry_span span, bool writes
     ferry_hazards_order(&window->hazards, span, writes, order);
 }
 
+void ferry_window_order_upload(const ferry_window *window, ferry_span span, ferry_order *order)
+{
+    ferry_order on_host = {.foreign = order->foreign};
+    if (order->device->description.reads_host_at_once)
+        ferry_window_order(window, span, false, &on_host);
+    order->foreign = on_host.foreign;
+}
+
 void ferry_window_record(ferry_window *window, ferry_span span, bool writes, ferry_fence done)
 {
     /* OpenCL lets no queue use a buffer while another writes any part of it. */

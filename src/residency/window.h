@@ -154,6 +154,10 @@ void ferry_window_order(const ferry_window *window, ferry_span span, bool writes
                         ferry_order *order);
 void ferry_window_record(ferry_window *window, ferry_span span, bool writes, ferry_fence done);
 
+/* For a command of the order's device that reads `span` from the host's memory. If the driver may
+ * not wait for its turn, the host must see the writes before it end. */
+void ferry_window_order_upload(const ferry_window *window, ferry_span span, ferry_order *order);
+
 /* A command in flight that uses the window; a fence that has passed if there is none. */
 ferry_fence ferry_window_busy_until(const ferry_window *window);
 

@@ -217,11 +217,19 @@ void ferry_task_stall(ferry_task *task, ferry_fence fence)
     ferry_watch(fence);
 }
 
+/* Whether its driver would keep it behind the commands that its queue and events put first. */
+static bool is_ordered_by_driver(const ferry_task *task)
+{
+    bool uploads = task->kind == FERRY_TASK_COPY && task->claims.items[1].is_on_host;
+    return !uploads || task->has_started || !task->executor->device.description.reads_host_at_once;
+}
+
 /* It holds no memory meanwhile, so others may pass it. */
-static bool stall_for_other_devices(ferry_task *task)
+static bool stall_for_horizon(ferry_task *task)
 {
     ferry_fence fence =
-        ferry_horizon_pending(task->executor->context, task->horizon, &task->executor->device);
+        ferry_horizon_pending(task->executor->context, task->horizon,
+                              is_ordered_by_driver(task) ? &task->executor->device : NULL);
     if (fence.device)
         ferry_task_stall(task, fence);
     return fence.device;
@@ -254,7 +262,7 @@ static ferry_piece_outcome start(ferry_task *task, ferry_room room, ferry_fence 
         take_verdict(task);
         return FERRY_PIECE_MOVED;
     }
-    if (stall_for_other_devices(task))
+    if (stall_for_horizon(task))
         return FERRY_PIECE_MOVED;
     if (ferry_task_is_chore(task))
         return do_chore(task, out_wait);

@@ -15,9 +15,15 @@ meddler_state meddler;
 static const ferry_backend *real;
 static size_t longest_chore;
 
+typedef struct snapshot {
+    struct snapshot *next;
+    char bytes[];
+} snapshot;
+
 /* The context's lock guards these. */
 static struct {
     ferry_driver *driver;
+    snapshot *snapshots;
     ferry_buffer *ballast[FERRY_LANES];
 } drivers[MAX_DRIVERS];
 typedef struct {
@@ -57,6 +63,8 @@ static void close_device(ferry_driver *driver)
     size_t slot = index_of(driver);
     for (ferry_lane lane = 0; lane < FERRY_LANES && drivers[slot].ballast[lane]; lane++)
         real->free(driver, drivers[slot].ballast[lane]);
+    for (snapshot *old; (old = drivers[slot].snapshots); free(old))
+        drivers[slot].snapshots = old->next;
     memset(&drivers[slot], 0, sizeof *drivers);
     real->close(driver);
 }
@@ -197,6 +205,20 @@ static void maybe_delay(ferry_driver *driver, ferry_lane lane)
         real->forget(done);
 }
 
+/* As NVIDIA's OpenCL may: an upload takes the bytes that are there now, and not in its turn. */
+static ferry_command read_at_once(ferry_driver *driver, ferry_command command)
+{
+    if (!meddler.delay_seed || !is_testing("opencl") || command.kind != FERRY_COMMAND_COPY ||
+        command.from.buffer)
+        return command;
+    snapshot **latest = &drivers[index_of(driver)].snapshots;
+    snapshot *taken = must_alloc(1, sizeof *taken + command.size);
+    taken->next = *latest;
+    *latest = taken;
+    command.from.host = memcpy(taken->bytes, command.from.host, command.size);
+    return command;
+}
+
 static ferry_status enqueue(ferry_driver *driver, ferry_lane lane, const ferry_command *command,
                             ferry_signal *const *after, size_t after_count, ferry_signal **out)
 {
@@ -205,9 +227,9 @@ static ferry_status enqueue(ferry_driver *driver, ferry_lane lane, const ferry_c
         FERRY_TRY(back_buffers_of(command));
     maybe_delay(driver, lane);
     bool spoils = fault_strikes(&meddler.spoiling);
-    ferry_command nothing = {.kind = FERRY_COMMAND_MARK};
-    ferry_status status =
-        real->enqueue(driver, lane, spoils ? &nothing : command, after, after_count, out);
+    ferry_command sent =
+        spoils ? (ferry_command){.kind = FERRY_COMMAND_MARK} : read_at_once(driver, *command);
+    ferry_status status = real->enqueue(driver, lane, &sent, after, after_count, out);
     if (status == FERRY_OK && spoils)
         spoiled = *out;
     meddler.live_objects += status == FERRY_OK;

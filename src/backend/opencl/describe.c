@@ -78,6 +78,7 @@ ferry_status ferry_opencl_describe(unsigned index, ferry_description *out)
     out->constant_memory = constant_memory;
     out->shared = ferry_opencl_svm(ferry_opencl_device(index));
     out->pinned = out->shared == FERRY_SHARING_AT_ONCE ? out->shared : FERRY_SHARING_BY_TURNS;
+    out->reads_host_at_once = true; /* NVIDIA's does, and the standard allows it */
     out->alignment = alignment_bits / 8;
     snprintf(out->identity, sizeof out->identity, "opencl; %.160s; %.160s; %.160s", name, version,
              driver_version);
