@@ -23,8 +23,9 @@ static void *refuse(size_t size)
 static void *take_small(size_t size)
 {
     void *memory = malloc(size);
-    __asm__("" : "+r"(memory)); /* or the compiler makes calloc() of the two calls */
-    return memory ? memset(memory, 0, size) : NULL;
+    if (memory)
+        explicit_bzero(memory, size); /* the compiler would make calloc() of memset() */
+    return memory;
 }
 
 void *ferry_alloc(size_t size)
