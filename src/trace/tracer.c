@@ -1,11 +1,11 @@
 /* A tracer's lifetime, which may end with the process and not with its context. */
 #include "trace/tracer.h"
 
+#include "base/thread.h"
 #include "trace/trace.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
-#include <time.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static ferry_link tracers = {&tracers, &tracers};
@@ -80,22 +80,14 @@ void ferry_trace_stop(ferry_context *context)
 
 /* Exiting */
 
-/* A signal handler may exit while its thread holds the lock. */
-static bool lock_patiently(pthread_mutex_t *mutex)
-{
-    struct timespec deadline = {0};
-    (void)clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += 2;
-    return pthread_mutex_timedlock(mutex, &deadline) == 0;
-}
-
 static void visit_tracers(void (*visit)(ferry_tracer *))
 {
-    if (!lock_patiently(&lock))
+    if (!ferry_lock_patiently(&lock))
         return;
     FERRY_LIST_EACH (tracer, &tracers, ferry_tracer, link) {
         ferry_context *context = tracer->context;
-        if (context->generation == ferry_process_generation() && lock_patiently(&context->lock)) {
+        if (context->generation == ferry_process_generation() &&
+            ferry_lock_patiently(&context->lock)) {
             visit(tracer);
             pthread_mutex_unlock(&context->lock);
         }
