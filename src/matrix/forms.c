@@ -69,8 +69,8 @@ static ferry_status matrix_from_device(csr *made, ferry_matrix **out)
     return matrix_from_csr(made, status, is_sparse ? FERRY_FORM_SPARSE : FERRY_FORM_DENSE, out);
 }
 
-ferry_status matrix_from_host(const ferry_matrix *a, csr *made, ferry_status status,
-                              ferry_matrix **out)
+ferry_status matrix_from_pattern(const ferry_matrix *a, csr *made, ferry_status status,
+                                 ferry_matrix **out)
 {
     if (status == FERRY_OK && made->is_from_device)
         return matrix_from_device(made, out);

@@ -17,8 +17,8 @@ ferry_status matrix_from_csr(csr *made, ferry_status status, ferry_form form, fe
  * The same for a result whose pattern the host made from `a`. Density decides its form. The
  * operation is counted where the values were made.
  */
-ferry_status matrix_from_host(const ferry_matrix *a, csr *made, ferry_status status,
-                              ferry_matrix **out);
+ferry_status matrix_from_pattern(const ferry_matrix *a, csr *made, ferry_status status,
+                                 ferry_matrix **out);
 
 /* Operands in dense form. Those that were not are converted, until dense_operands_end(). */
 typedef struct {

@@ -112,7 +112,7 @@ ferry_status ferry_matrix_reshape(const ferry_matrix *a, size_t rows, size_t col
     if (ferry_matrix_is_sparse(a)) {
         csr *made;
         status = source_reshape(matrix_source(a), rows, cols, &made);
-        return matrix_from_host(a, made, status, out);
+        return matrix_from_pattern(a, made, status, out);
     }
     return share((ferry_matrix){a->engine, a->storage, a->type, rows, cols, false}, out);
 }

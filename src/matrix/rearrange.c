@@ -52,7 +52,7 @@ ferry_status ferry_matrix_slice(const ferry_matrix *a, ferry_block block, ferry_
     if (ferry_matrix_is_sparse(a)) {
         csr *made;
         status = source_slice(matrix_source(a), block, &made);
-        return matrix_from_host(a, made, status, out);
+        return matrix_from_pattern(a, made, status, out);
     }
 
     size_t col;
@@ -118,7 +118,7 @@ static ferry_status bind_with_sparse(const ferry_matrix *a, const ferry_matrix *
         TRY(ready_for_tracing(&first, a, second));
         TRY(ready_for_tracing(&second, b, first));
         ferry_status status = source_bind(first, second, row, col, &made);
-        return matrix_from_host(a, made, status, out);
+        return matrix_from_pattern(a, made, status, out);
     }
     dense_operands both = {.in = {a, b}};
     TRY(dense_operands_begin(&both));
@@ -187,7 +187,7 @@ ferry_status ferry_matrix_diag(const ferry_matrix *a, ferry_matrix **out)
          layout_suits_sparse(layout_sized(matrix_layout(a), a->rows, a->rows), a->rows))) {
         csr *made;
         status = source_diag(matrix_source(a), &made);
-        return matrix_from_host(a, made, status, out);
+        return matrix_from_pattern(a, made, status, out);
     }
 
     operation op;
@@ -206,7 +206,7 @@ ferry_status ferry_matrix_reverse(const ferry_matrix *a, ferry_matrix **out)
     if (ferry_matrix_is_sparse(a)) {
         csr *made;
         ferry_status status = source_reverse(matrix_source(a), &made);
-        return matrix_from_host(a, made, status, out);
+        return matrix_from_pattern(a, made, status, out);
     }
     operation op;
     TRY(operation_begin((demand){.inputs = {a}, .rows = a->rows, .cols = a->cols}, &op));
@@ -251,7 +251,7 @@ ferry_status ferry_matrix_triangle(const ferry_matrix *a, ferry_triangle triangl
     if (ferry_matrix_is_sparse(a)) {
         csr *made;
         ferry_status status = source_triangle(matrix_source(a), triangle, &made);
-        return matrix_from_host(a, made, status, out);
+        return matrix_from_pattern(a, made, status, out);
     }
     operation op;
     TRY(operation_begin((demand){.inputs = {a}, .rows = a->rows, .cols = a->cols}, &op));

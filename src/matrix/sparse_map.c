@@ -107,7 +107,7 @@ static ferry_status map_operands(entry_map *m, const ferry_matrix *const in[MAX_
     source a = source_of_csr(m->sparse[0]), b = source_of_csr(m->sparse[1]);
     ferry_status status =
         (sources_are_traced(a, b) ? traced_merge : source_merge)(m->map.op, a, b, &made);
-    return matrix_from_host(in[0], made, status, out);
+    return matrix_from_pattern(in[0], made, status, out);
 }
 
 ferry_status sparse_map(operator_id id, const ferry_matrix *const in[MAX_OPERANDS], double constant,

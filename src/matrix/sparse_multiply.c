@@ -79,7 +79,7 @@ static ferry_status sparse_times_sparse(const ferry_matrix *first, const csr *a,
     csr *made;
     ferry_status status = ways.by_terms ? product_by_terms(a, b, ways.terms, &made)
                                         : source_multiply(left, right, &made);
-    return matrix_from_host(first, made, status, out);
+    return matrix_from_pattern(first, made, status, out);
 }
 
 ferry_status sparse_multiply(const ferry_matrix *a, ferry_orientation a_is, const ferry_matrix *b,

@@ -219,7 +219,7 @@ static ferry_status take_sparse(const ferry_matrix *a, picks p, ferry_matrix **o
     TRY(layout_check_sparse(layout_sized(matrix_layout(a), p.count, a->cols), 0));
     csr *made = NULL;
     ferry_status status = (can_go_directly(a, p) ? write_directly : write_by_sorting)(a, p, &made);
-    return matrix_from_host(a, made, status, out);
+    return matrix_from_pattern(a, made, status, out);
 }
 
 ferry_status ferry_matrix_take_rows(const ferry_matrix *a, size_t count, const size_t *rows,
