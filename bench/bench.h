@@ -52,7 +52,10 @@ double race_ratio(const race_times *times, size_t who, size_t peer);
 /* Measures at a pace for work on the processor, and prints the medians. */
 void race_run(const race *r);
 
-/* Counts a goal that is not a time. Returns "met" or "MISSED". */
+/* Prints, records and judges a figure of the benchmark `title`, whose goal is at most `most`. */
+void race_figure(const char *title, const char *figure, double value, double most);
+
+/* Counts a goal that the caller prints. Returns "met" or "MISSED". */
 const char *race_judge(bool is_met);
 
 /* How many goals have been missed. */

@@ -1,5 +1,9 @@
-/* ferry-bench [NAME...]: runs the benchmarks named, or all. FERRY_DEVICES picks the device. */
+/*
+ * ferry-bench [--json FILE] [NAME...]: runs the benchmarks named, or all. FERRY_DEVICES picks the
+ * device.
+ */
 #include "bench.h"
+#include "record.h"
 
 #include <cblas.h>
 
@@ -31,8 +35,13 @@ static size_t find_benchmark(const char *name)
 
 int main(int argc, char **argv)
 {
+    int first_name = 1;
+    if (argc > 2 && strcmp(argv[1], "--json") == 0) {
+        record_to(argv[2]);
+        first_name = 3;
+    }
     bool named[BENCHMARKS] = {false};
-    for (int i = 1; i < argc; i++)
+    for (int i = first_name; i < argc; i++)
         named[find_benchmark(argv[i])] = true;
 
     /* Unless they are pinned, PoCL's threads lose about a millisecond of a short launch. */
@@ -49,7 +58,7 @@ int main(int argc, char **argv)
     printf("The median time, the median ratio to the first, and the range; all in doubles\n");
 
     for (size_t i = 0; i < BENCHMARKS; i++)
-        if (argc == 1 || named[i])
+        if (argc == first_name || named[i])
             benchmarks[i].run(context);
     ferry_context_destroy(context);
     printf("\nGoals missed: %u\n", race_misses());

@@ -1,4 +1,5 @@
 #include "bench.h"
+#include "record.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -98,17 +99,20 @@ static void print_times(const race *r, const race_times *times, size_t who)
 {
     race_times sorted = *times;
     double *own = sorted.seconds[who], middle = median(own, times->rounds);
+    spread seconds = {middle, own[0], own[times->rounds - 1]};
     printf("  %-14s %9.2f ms  %6.2fx   (%.2f to %.2f)\n", r->runners[who].name, middle * 1e3,
-           race_ratio(times, who, 0), own[0] * 1e3, own[times->rounds - 1] * 1e3);
+           race_ratio(times, who, 0), seconds.least * 1e3, seconds.most * 1e3);
+    record_seconds(r->title, r->runners[who].name, seconds);
 }
 
 static void judge(const race *r, const race_times *times, goal aim)
 {
     if (aim.ratio == 0)
         return;
-    double ratio = race_ratio(times, aim.runner, aim.peer);
-    printf("  %s takes %.2fx the time of %s; the goal is %.2fx: %s\n", r->runners[aim.runner].name,
-           ratio, r->runners[aim.peer].name, aim.ratio, race_judge(ratio <= aim.ratio));
+    char figure[128];
+    snprintf(figure, sizeof figure, "%s's time over %s's", r->runners[aim.runner].name,
+             r->runners[aim.peer].name);
+    race_figure(r->title, figure, race_ratio(times, aim.runner, aim.peer), aim.ratio);
 }
 
 void race_run(const race *r)
@@ -121,6 +125,13 @@ void race_run(const race *r)
     judge(r, &times, r->goal);
     for (size_t i = 0; i < sizeof r->further_goals / sizeof(goal); i++)
         judge(r, &times, r->further_goals[i]);
+}
+
+void race_figure(const char *title, const char *figure, double value, double most)
+{
+    printf("  %s: %.4g; the goal is at most %.4g: %s\n", figure, value, most,
+           race_judge(value <= most));
+    record_goal(title, figure, value, most, value <= most);
 }
 
 const char *race_judge(bool is_met)

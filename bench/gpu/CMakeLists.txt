@@ -2,7 +2,7 @@
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 set(src ${PROJECT_SOURCE_DIR}/src)
-add_executable(ferry-gpu-races ${sources} ../entrant.c ../race.c ../support.c
+add_executable(ferry-gpu-races ${sources} ../entrant.c ../race.c ../record.c ../support.c
   ${src}/backend/library.c ${src}/base/process.c ${src}/matrix/cuda/library.c)
 target_include_directories(ferry-gpu-races PRIVATE .. ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(ferry-gpu-races PRIVATE ferry-dml Threads::Threads ${CMAKE_DL_LIBS} m)
