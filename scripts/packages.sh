@@ -11,7 +11,8 @@ test_packages=(g++ libcmocka-dev ocl-icd-opencl-dev dataset-fashion-mnist python
 conformance_packages=(default-jre-headless dataset-fashion-mnist python3-numpy python3-sklearn
     python3-pytest python3-pip)
 deb_packages=(dpkg-dev file)
-bench_packages=(python3-pandas python3-scipy libclblast-dev ocl-icd-opencl-dev g++ libviennacl-dev)
+bench_packages=(python3-pandas python3-scipy libclblast-dev ocl-icd-opencl-dev g++ libviennacl-dev
+    libstarpu-dev)
 fuzz_packages=(clang libclang-rt-dev g++ libcmocka-dev ocl-icd-opencl-dev)
 lint_packages=(clang-format clang-tidy shellcheck python3-venv)
 
