@@ -23,8 +23,8 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ocl-icd-libopencl1 | libopencl1, pocl-opencl-icd | opencl-icd")
 if(FERRY_MATRIX)
-  # For ferry-fetch-scripts.
-  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", python3, python3-pip")
+  # SLEEF is loaded at run time too. Python is for ferry-fetch-scripts.
+  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libsleef3, python3, python3-pip")
   # The demo's data, and what a program needs to link libferry-matrix.a.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "dataset-fashion-mnist, libopenblas-dev, liblapacke-dev, zlib1g-dev, libjson-c-dev, gfortran")

@@ -3,7 +3,7 @@
 
 bare_packages=(gcc libc6-dev make cmake)
 build_packages=("${bare_packages[@]}" pkg-config opencl-c-headers libopenblas-dev liblapacke-dev
-    zlib1g-dev libjson-c-dev)
+    zlib1g-dev libjson-c-dev libsleef3)
 device_packages=(ocl-icd-libopencl1 pocl-opencl-icd)
 test_packages=(g++ libcmocka-dev ocl-icd-opencl-dev dataset-fashion-mnist python3-numpy
     python3-scipy python3-sklearn

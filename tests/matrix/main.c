@@ -78,7 +78,7 @@ static int run_on_host(void)
         failures += run_suites("cublas", &s, &cublas_suite, 1) +
                     run_suites("cusparse", &s, &cusparse_suite, 1);
     failures += run_in_both_types("host", s.engine, false, NULL, false);
-    const suite host_only[] = {sparse_host_suite, decompose_suite};
+    const suite host_only[] = {sparse_host_suite, decompose_suite, accuracy_suite};
     failures += run_suites("host only doubles", &s, host_only, COUNT(host_only));
     s.type = FERRY_F32;
     failures += run_suites("host only floats", &s, host_only, COUNT(host_only));

@@ -52,7 +52,7 @@ extern const suite cellwise_suite, aggregate_suite, product_suite, rearrange_sui
 extern const suite handles_suite, errors_suite, placement_suite, builder_suite, views_suite;
 
 /* For the host, in both types. */
-extern const suite sparse_host_suite, decompose_suite;
+extern const suite sparse_host_suite, decompose_suite, accuracy_suite;
 
 /* Run once, on CUDA. */
 extern const suite cublas_suite, cusparse_suite;

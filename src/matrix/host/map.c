@@ -1,5 +1,6 @@
 /* Cell-wise operators. Operands are laid out in short runs, so that each has one plain loop. */
 #include "matrix/host/real.h"
+#include "matrix/host/vector_math.h"
 
 #include <string.h>
 #include <tgmath.h>
@@ -38,6 +39,8 @@ VECTORIZED void TYPED(apply_to_run)(operator_id op, real *restrict out, const re
         for (size_t i = 0; i < count; i++)               \
             out[i] = apply(OP_##name, a[i], b[i], c[i]); \
         break;
+    if (TYPED(apply_by_vectors)(op, out, a, b, count))
+        return;
     switch (op) {
         OPERATORS(LOOP)
     }
