@@ -99,7 +99,7 @@ static void print_times(const race *r, const race_times *times, size_t who)
 {
     race_times sorted = *times;
     double *own = sorted.seconds[who], middle = median(own, times->rounds);
-    spread seconds = {middle, own[0], own[times->rounds - 1]};
+    time_range seconds = {middle, own[0], own[times->rounds - 1]};
     printf("  %-14s %9.2f ms  %6.2fx   (%.2f to %.2f)\n", r->runners[who].name, middle * 1e3,
            race_ratio(times, who, 0), seconds.least * 1e3, seconds.most * 1e3);
     record_seconds(r->title, r->runners[who].name, seconds);

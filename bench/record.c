@@ -45,12 +45,12 @@ static void end_line(void)
     expect(fflush(file) == 0);
 }
 
-void record_seconds(const char *benchmark, const char *runner, spread seconds)
+void record_seconds(const char *benchmark, const char *who, time_range seconds)
 {
     if (!file)
         return;
     put_text("{", "benchmark", benchmark);
-    put_text(", ", "runner", runner);
+    put_text(", ", "runner", who);
     put_number("seconds", seconds.median);
     put_number("least", seconds.least);
     put_number("most", seconds.most);

@@ -9,9 +9,9 @@ void record_to(const char *path);
 
 typedef struct {
     double median, least, most;
-} spread;
+} time_range;
 
-void record_seconds(const char *benchmark, const char *runner, spread seconds);
+void record_seconds(const char *benchmark, const char *who, time_range seconds);
 void record_goal(const char *benchmark, const char *figure, double value, double most, bool is_met);
 
 #endif
