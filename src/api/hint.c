@@ -86,6 +86,7 @@ static ferry_status trim_device(ferry_memory *memory, size_t kept_bytes, ferry_f
 
 static ferry_status trim_host(ferry_memory *host, size_t kept_bytes, ferry_fence *out_wait)
 {
+    ferry_spares_trim(&host->spares, 0);
     FERRY_TRY(ferry_pager_shrink(host, kept_bytes, out_wait));
     return host->pager.resident + host->pager.held > kept_bytes
                ? ferry_failure_report(host->pager.failure)

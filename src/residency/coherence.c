@@ -89,11 +89,12 @@ static ferry_status relay_from(ferry_window *from, ferry_window *to, ferry_span 
 
 static ferry_status fill_unwritten(ferry_window *window, ferry_span span)
 {
-    /* The host's pages began as zeros, and no unwritten byte of them has changed since. */
     FERRY_EACH_GAP (unwritten, &window->store->written, span) {
         FERRY_EACH_GAP (gap, &window->current, unwritten) {
             if (window->block)
                 FERRY_TRY(zero_on_device(window, gap));
+            else
+                ferry_pages_clear(&window->pages, gap.begin, ferry_span_size(gap));
             FERRY_TRY(ferry_set_add(&window->current, gap));
         }
     }

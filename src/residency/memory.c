@@ -55,5 +55,6 @@ void ferry_memory_deinit(ferry_memory *memory)
         ferry_pool_trim(&memory->pool);
     else
         ferry_windows_collect(memory);
+    ferry_spares_trim(&memory->spares, 0);
     ferry_pager_stop(memory);
 }

@@ -36,11 +36,11 @@ void ferry_pager_stop(ferry_memory *host)
     ferry_failure_release(host->pager.failure);
 }
 
-ferry_status ferry_pager_map(const ferry_memory *host, const ferry_store *store, size_t size,
+ferry_status ferry_pager_map(ferry_memory *host, const ferry_store *store, size_t size,
                              ferry_pages *out)
 {
     return ferry_pager_governs(host, store) ? ferry_pages_map(out, size, host->pager.chunk_size)
-                                            : ferry_pages_init(out, size);
+                                            : ferry_pages_take(out, ferry_pager_spares(host), size);
 }
 
 /* One chunk */

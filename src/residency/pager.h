@@ -20,8 +20,14 @@ static inline bool ferry_pager_governs(const ferry_memory *host, const ferry_sto
     return host->pager.budget && !store->is_anchored && !store->is_borrowed;
 }
 
-/* The addresses for a store's window on the host, once it is `size` bytes. */
-ferry_status ferry_pager_map(const ferry_memory *host, const ferry_store *store, size_t size,
+/* A budget leaves no room for memory that nothing uses. */
+static inline ferry_spares *ferry_pager_spares(ferry_memory *host)
+{
+    return host->pager.budget ? NULL : &host->spares;
+}
+
+/* The addresses for a store's window on the host, once it is `size` bytes. They need clearing. */
+ferry_status ferry_pager_map(ferry_memory *host, const ferry_store *store, size_t size,
                              ferry_pages *out);
 
 /* Makes sure that the disk could take `span`, which a task is going to write. */

@@ -10,10 +10,13 @@ static void move_host_window(ferry_window *window, size_t size, ferry_pages *pag
     ferry_span_tree *windows = &window->store->windows;
     ferry_span kept = {0, ferry_min(size, window->node.span.end)};
     FERRY_EACH_STRETCH (ferry_pager_first_resident, stretch, window, kept) {
-        FERRY_EACH_RUN (current, &window->current, stretch)
+        FERRY_EACH_RUN (current, &window->current, stretch) {
             FERRY_EACH_RUN (run, &window->store->written, current)
                 memcpy(pages->data + run.begin, window->pages.data + run.begin,
                        ferry_span_size(run));
+            FERRY_EACH_GAP (zeros, &window->store->written, current)
+                ferry_pages_clear(pages, zeros.begin, ferry_span_size(zeros));
+        }
         /* Under a budget there is no room for two of everything. */
         if (window->is_paged)
             ferry_pages_zero(&window->pages, stretch.begin, ferry_span_size(stretch));

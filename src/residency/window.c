@@ -148,7 +148,7 @@ ferry_status ferry_window_allocate(ferry_memory *host, ferry_store *store, ferry
     size_t size = store->size + 2 * window->margin;
     return settle(window, host, store,
                   device ? pin_memory(window, device, size)
-                         : ferry_pages_init(&window->pages, size));
+                         : ferry_pages_init(&window->pages, ferry_pager_spares(host), size));
 }
 
 void ferry_window_destroy(ferry_window *window)

@@ -7,6 +7,7 @@
 #define FERRY_RESIDENCY_WINDOW_H
 
 #include "base/alloc.h"
+#include "base/pages.h"
 #include "base/span_set.h"
 #include "pool/pool.h"
 #include "residency/hazards.h"
@@ -45,6 +46,7 @@ typedef struct ferry_memory {
     /* The host's */
     ferry_link draining; /* windows of destroyed arrays that copies still use, oldest first */
     ferry_pager pager;
+    ferry_spares spares; /* none under a budget */
 
     /* A device's */
     ferry_link anchors; /* the windows of allocations, which are not among `windows` */

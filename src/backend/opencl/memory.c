@@ -1,12 +1,24 @@
 /* OpenCL's buffers, pinned memory and shared virtual memory. A release that fails is passed over,
  * since nothing could be done about it. */
 #include "backend/opencl/opencl.h"
-#include "base/alloc.h"
+#include "base/pages.h"
 
 void ferry_opencl_free(ferry_driver *driver, ferry_buffer *buffer)
 {
     (void)driver;
     (void)ferry_cl.ReleaseMemObject((cl_mem)buffer);
+}
+
+/* A processor's buffers are pages of this process, which are slow to fault in one by one. */
+static cl_int advise_huge_pages(const ferry_driver *driver, cl_mem memory, size_t size)
+{
+    cl_int result;
+    char *address = ferry_cl.EnqueueMapBuffer(driver->allocations, memory, CL_TRUE, CL_MAP_READ, 0,
+                                              size, 0, NULL, NULL, &result);
+    if (result != CL_SUCCESS)
+        return result;
+    ferry_advise_huge_pages(address, size);
+    return ferry_cl.EnqueueUnmapMemObject(driver->allocations, memory, address, 0, NULL, NULL);
 }
 
 ferry_status ferry_opencl_allocate(ferry_driver *driver, size_t size, ferry_buffer **out)
@@ -20,6 +32,8 @@ ferry_status ferry_opencl_allocate(ferry_driver *driver, size_t size, ferry_buff
         result = ferry_cl.EnqueueMigrateMemObjects(driver->allocations, 1, &memory,
                                                    CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL,
                                                    NULL);
+    if (result == CL_SUCCESS && driver->is_processor && size >= 2 * FERRY_HUGE_PAGE)
+        result = advise_huge_pages(driver, memory, size);
     if (result == CL_SUCCESS)
         result = ferry_cl.Finish(driver->allocations);
     if (result == CL_SUCCESS) {

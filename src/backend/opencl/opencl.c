@@ -58,6 +58,11 @@ static ferry_status create_queue(const ferry_driver *driver, bool is_timed, cl_c
 
 static ferry_status connect(ferry_driver *driver, const ferry_open_options *options)
 {
+    cl_device_type type;
+    FERRY_TRY(ferry_opencl_check(
+        ferry_cl.GetDeviceInfo(driver->device, CL_DEVICE_TYPE, sizeof type, &type, NULL),
+        "asking for a device's type"));
+    driver->is_processor = type == CL_DEVICE_TYPE_CPU;
     FERRY_TRY(options->adopted ? adopt_context(driver, options->adopted) : create_context(driver));
     for (ferry_lane lane = 0; lane < FERRY_LANES; lane++)
         FERRY_TRY(create_queue(driver, options->is_timed, &driver->lanes[lane]));

@@ -68,6 +68,7 @@ struct ferry_driver {
     cl_command_queue lanes[FERRY_LANES];
     cl_command_queue allocations; /* waiting on it waits for no kernel or copy */
     ferry_sharing svm;
+    bool is_processor;
 };
 
 struct ferry_executable {
