@@ -1,6 +1,7 @@
 /* SystemDS's binary blocks, spelled out byte by byte. tests/cli can check them against SystemDS. */
 #include "io/files.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #define INT(last) "\0\0\0" last
@@ -92,6 +93,28 @@ static void a_written_block_is_as_systemds_writes_it(void **state)
     assert_non_null(strstr(get_bytes("x.mtd", NULL), "\"rows_in_block\": 1000"));
 }
 
+static void a_long_dense_block_is_read_exactly_and_only_once(void **state)
+{
+    (void)state;
+    enum { ROWS = 700, COLS = 7, CELL_COUNT = ROWS * COLS, HEADER_SIZE = 126 };
+    static double cells[CELL_COUNT];
+    const double odd_ones[] = {0.0, -0.0, NAN, -INFINITY, 5e-324};
+    for (size_t i = 0; i < CELL_COUNT; i++)
+        cells[i] = i % 11 < COUNT_OF(odd_ones) ? odd_ones[i % 11] : (double)i;
+    assert_ok(write_and_destroy(matrix_of(FERRY_F64, ROWS, COLS, cells), "x",
+                                OPTIONS(.format = FERRY_FORMAT_BINARY)));
+    assert_reads_as("x", NO_OPTIONS, ROWS, COLS, cells);
+
+    size_t size;
+    const char *bytes = get_bytes("x", &size);
+    FILE *file = fopen("x", "ab");
+    assert_non_null(file);
+    assert_int_equal(fwrite(bytes + HEADER_SIZE, size - HEADER_SIZE, 1, file), 1);
+    assert_int_equal(fclose(file), 0);
+    put_text("x.mtd", "{\"rows\": 700, \"cols\": 7, \"format\": \"binary\"}");
+    assert_fails(try_read("x", NO_OPTIONS), FERRY_ERR_FORMAT, "is a block in it twice?");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,6 +122,7 @@ int main(void)
         file_test(every_truncation_is_an_error),
         file_test(bad_files_give_block_and_cause),
         file_test(a_written_block_is_as_systemds_writes_it),
+        file_test(a_long_dense_block_is_read_exactly_and_only_once),
     };
     return cmocka_run_group_tests(tests, start_engine, stop_engine);
 }

@@ -6,6 +6,7 @@
 #include "io/cells/walk.h"
 #include "io/stream/input.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -102,22 +103,24 @@ static run longest_run(const ferry_entries *entries, size_t first, size_t most_c
     return r;
 }
 
+static inline void add_to_cell(const ferry_ptr *view, size_t at, double value)
+{
+    double *doubles = view->data;
+    float *floats = view->data;
+    /* 0 + -0 would be 0. */
+    if (view->type == FERRY_F64)
+        doubles[at] = doubles[at] == 0 ? value : doubles[at] + value;
+    else
+        floats[at] = (float)(floats[at] == 0 ? value : floats[at] + value);
+}
+
 static ferry_status store_run(const ferry_entries *entries, run r)
 {
     ferry_ptr view;
     FERRY_TRY(ferry_acquire_host(
         ferry_range(entries->array, FERRY_READWRITE, r.least, r.greatest - r.least + 1), &view));
-    double *doubles = view.data;
-    float *floats = view.data;
-    for (size_t i = r.first; i < r.first + r.count; i++) {
-        size_t at = cell_of(entries, i) - r.least;
-        double value = entries->batch->values[i];
-        /* 0 + -0 would be 0. */
-        if (view.type == FERRY_F64)
-            doubles[at] = doubles[at] == 0 ? value : doubles[at] + value;
-        else
-            floats[at] = (float)(floats[at] == 0 ? value : floats[at] + value);
-    }
+    for (size_t i = r.first; i < r.first + r.count; i++)
+        add_to_cell(&view, cell_of(entries, i) - r.least, entries->batch->values[i]);
     ferry_release(&view);
     return FERRY_OK;
 }
@@ -172,15 +175,60 @@ static ferry_status flush(ferry_entries *entries)
     return FERRY_OK;
 }
 
-ferry_status ferry_entries_add(ferry_entries *entries, size_t row, size_t col, double value)
+static bool is_nonzero(const ferry_entries *entries, double value)
 {
-    entries->nonzeros += entries->target.type == FERRY_F64 ? value != 0 : (float)value != 0;
+    return entries->target.type == FERRY_F64 ? value != 0 : (float)value != 0;
+}
+
+static void note_order(ferry_entries *entries, size_t row, size_t col)
+{
     entries->is_out_of_order |=
         row < entries->next_row || (row == entries->next_row && col < entries->next_col);
     entries->next_row = row;
     entries->next_col = col + 1;
+}
+
+ferry_status ferry_entries_add(ferry_entries *entries, size_t row, size_t col, double value)
+{
+    entries->nonzeros += is_nonzero(entries, value);
+    note_order(entries, row, col);
     return push(entries->batch, row, col, value) ? ferry_blame_file(flush(entries), entries->path)
                                                  : FERRY_OK;
+}
+
+static ferry_status store_cells(ferry_entries *entries, size_t first, const double *values,
+                                size_t count)
+{
+    size_t last = first + count - 1, nonzeros = 0;
+    note_order(entries, first / entries->cols, first % entries->cols);
+    note_order(entries, last / entries->cols, last % entries->cols);
+    ferry_ptr view;
+    FERRY_TRY(
+        ferry_acquire_host(ferry_range(entries->array, FERRY_READWRITE, first, count), &view));
+    for (size_t i = 0; i < count; i++) {
+        nonzeros += is_nonzero(entries, values[i]);
+        add_to_cell(&view, i, values[i]);
+    }
+    ferry_release(&view);
+    entries->nonzeros += nonzeros;
+    return FERRY_OK;
+}
+
+ferry_status ferry_entries_add_cells(ferry_entries *entries, size_t row, size_t col,
+                                     const double *values, size_t count)
+{
+    if (entries->array && count >= MOST_CELLS_PER_ENTRY)
+        return ferry_blame_file(store_cells(entries, row * entries->cols + col, values, count),
+                                entries->path);
+    for (size_t i = 0; i < count; i++, col++) {
+        if (col == entries->cols) {
+            row++;
+            col = 0;
+        }
+        if (values[i] != 0 || signbit(values[i]))
+            FERRY_TRY(ferry_entries_add(entries, row, col, values[i]));
+    }
+    return FERRY_OK;
 }
 
 static ferry_status finish(ferry_entries *entries, size_t rows, size_t cols, ferry_matrix **out)

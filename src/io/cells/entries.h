@@ -17,7 +17,7 @@ typedef struct {
     ferry_entry_batch *batch;
     ferry_builder *builder; /* Beside an array, it takes entries that are too far apart to view. */
     ferry_array *array;
-    size_t cols; /* Of the array. */
+    size_t cols;
 
     size_t nonzeros;           /* Entries that are not zero in the matrix's type. */
     size_t next_row, next_col; /* The cell after the last entry. */
@@ -32,6 +32,13 @@ void ferry_entries_deinit(ferry_entries *entries);
 
 /* The indexes count from 0, and lie inside the matrix. */
 ferry_status ferry_entries_add(ferry_entries *entries, size_t row, size_t col, double value);
+
+/*
+ * An entry for each of `count` cells, at most ferry_target_block(), that follow one another row by
+ * row. The matrix's size was given.
+ */
+ferry_status ferry_entries_add_cells(ferry_entries *entries, size_t row, size_t col,
+                                     const double *values, size_t count);
 
 ferry_status ferry_entries_finish(ferry_entries *entries, size_t rows, size_t cols,
                                   ferry_matrix **out);

@@ -8,7 +8,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { VALUES_AT_ONCE = 1024 };
+enum { VALUES_AT_ONCE = 2048 };
 
 typedef struct {
     const ferry_spec *spec;
@@ -102,17 +102,32 @@ static ferry_status read_sparse(binary_reader *r)
     return FERRY_OK;
 }
 
+/* Cells that follow one another in the matrix too, from the start of a row of the block. */
+static ferry_status read_cells(binary_reader *r, size_t row, size_t total)
+{
+    const ferry_element java_double = {FERRY_REAL, FERRY_JAVA_DOUBLE, .big_endian = true};
+    const size_t step = ferry_min(VALUES_AT_ONCE, ferry_target_block(r->entries.target));
+    for (size_t first = 0; first < total; first += step) {
+        size_t count = ferry_min(step, total - first), nonzeros = 0;
+        const unsigned char *bytes;
+        FERRY_TRY(take(r, count * FERRY_JAVA_DOUBLE, &bytes));
+        double values[VALUES_AT_ONCE];
+        ferry_elements_decode(java_double, bytes, count, values);
+        for (size_t i = 0; i < count; i++)
+            nonzeros += values[i] != 0;
+        r->nonzeros += nonzeros;
+        FERRY_TRY(ferry_entries_add_cells(&r->entries, r->block.row + row + first / r->block.cols,
+                                          r->block.col + first % r->block.cols, values, count));
+    }
+    return FERRY_OK;
+}
+
 static ferry_status read_dense(binary_reader *r)
 {
-    for (size_t row = 0; row < r->block.rows && r->block.cols > 0; row++) {
-        for (size_t col = 0; col < r->block.cols; col += VALUES_AT_ONCE) {
-            size_t count = ferry_min(VALUES_AT_ONCE, r->block.cols - col);
-            const unsigned char *bytes;
-            FERRY_TRY(take(r, count * FERRY_JAVA_DOUBLE, &bytes));
-            for (size_t i = 0; i < count; i++)
-                FERRY_TRY(add_value(r, row, col + i, bytes + i * FERRY_JAVA_DOUBLE));
-        }
-    }
+    if (r->block.cols == r->spec->cols)
+        return read_cells(r, 0, r->block.rows * r->block.cols);
+    for (size_t row = 0; row < r->block.rows; row++)
+        FERRY_TRY(read_cells(r, row, r->block.cols));
     return FERRY_OK;
 }
 
