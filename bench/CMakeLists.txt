@@ -21,3 +21,9 @@ target_compile_definitions(ferry-bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(ferry-bench PRIVATE ferry-matrix PkgConfig::FERRY_OPENBLAS PkgConfig::CLBLAST
   PkgConfig::STARPU OpenCL::OpenCL m)
 set_target_properties(ferry-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# What scripts/overheads.py compares the command's start with.
+add_executable(ferry-bench-empty scripts/empty.c)
+target_link_options(ferry-bench-empty PRIVATE LINKER:--no-as-needed)
+target_link_libraries(ferry-bench-empty PRIVATE ferry-matrix m)
+set_target_properties(ferry-bench-empty PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -3,7 +3,7 @@
 
 systemml_version=1.2.0
 systemml_sha256=a4a31b1561ccf0c0a542d0e27c30235ae659c18b493e155a8ca95b831521130d
-linter_versions=(ruff==0.17.8 mypy==2.5.0)
+linter_versions=(ruff==0.17.8 mypy==2.5.0 numpy==2.2.6) # NumPy is there for its types
 linters=.deps/linters/bin
 
 unpack_systemml() {
