@@ -32,7 +32,7 @@ static ferry_status open_stage(stage *s, const char *kernel)
 {
     ferry_options options = {.devices = s->how.devices,
                              .device_memory = TRACE_SLOTS * s->how.tile_bytes};
-    TRY(ferry_context_create(&options, &s->context));
+    TRY((s->how.create ? s->how.create : ferry_context_create)(&options, &s->context));
     s->queue = ferry_context_queue(s->context, 0);
     return ferry_kernel_create(s->context, source, kernel, &s->kernel);
 }
@@ -125,7 +125,8 @@ static ferry_status diffuse(stage *s, uint32_t *expected, size_t cells, traffic 
                             bool *out_is_right)
 {
     ferry_array *grids[2];
-    ferry_ptr view;
+    ferry_ptr view, latch = {0};
+    ferry_event *gate = NULL;
     size_t height = cells / WIDTH;
     TRY(open_stage(s, "heat"));
     for (size_t i = 0; i < 2; i++)
@@ -135,16 +136,20 @@ static ferry_status diffuse(stage *s, uint32_t *expected, size_t cells, traffic 
     TRY(ferry_acquire_host(ferry_whole(grids[0], FERRY_OVERWRITE), &view));
     memcpy(view.data, expected, cells * sizeof *expected);
     ferry_release(&view);
+    if (s->how.is_gated)
+        TRY(close_gate(s, &latch, &gate));
 
     for (size_t step = 0; step < STENCIL_STEPS; step++) {
         size_t from = step % 2, to = 1 - from;
         TRY(ferry_launch(s->queue, s->kernel, (ferry_grid){.global = {WIDTH, height}},
                          FERRY_ARGS(ferry_rows(grids[from], FERRY_READ, WIDTH, 1),
                                     ferry_rows(grids[to], FERRY_OVERWRITE, WIDTH, 0),
-                                    ferry_u32(WIDTH), ferry_u32((uint32_t)height)),
+                                    ferry_u32(WIDTH), ferry_u32((uint32_t)height),
+                                    ferry_after(gate)),
                          NULL));
         TRY(pace(s, step + 1));
     }
+    ferry_release(&latch);
     TRY(ferry_acquire_host(ferry_whole(grids[STENCIL_STEPS % 2], FERRY_READ), &view));
     for (size_t step = 0; step < STENCIL_STEPS; step++)
         heat_on_host(expected + step % 2 * cells, expected + (1 - step % 2) * cells, height);

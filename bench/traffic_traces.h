@@ -48,6 +48,8 @@ typedef struct {
     size_t wait_every; /* in tasks; 0 for only at the end */
     bool accumulates;  /* every task also updates one small array */
     bool is_gated;     /* no task starts until all have been submitted */
+    /* In place of ferry_context_create(), unless it is NULL. */
+    ferry_status (*create)(const ferry_options *options, ferry_context **out);
 } replay;
 
 ferry_status trace_under_ferry(const trace *t, replay how, traffic *out);

@@ -10,15 +10,23 @@ typedef struct {
     uint64_t distance;
 } candidate;
 
+static bool is_clean(const ferry_window *window)
+{
+    return ferry_span_is_empty(ferry_window_sole_run(window, window->node.span.begin, NULL));
+}
+
 static candidate weigh(ferry_window *window, ferry_next_use next_use)
 {
     if (ferry_window_is_redundant(window))
         return (candidate){window, REDUNDANT, 0};
     if (ferry_set_measure(&window->store->favoured, window->node.span))
         return (candidate){window, FAVOURED, ferry_past_distance(window->past)};
-    uint64_t use = next_use(window);
-    if (use != FERRY_NO_KNOWN_USE)
-        return (candidate){window, AWAITED, use};
+    ferry_use use = next_use(window);
+    /* However soon that comes, dropping it moves nothing, either now or then. */
+    if (use.overwrites && is_clean(window))
+        return (candidate){window, REDUNDANT, 0};
+    if (use.time != FERRY_NO_KNOWN_USE)
+        return (candidate){window, AWAITED, use.time};
     return (candidate){window, NOT_AWAITED, ferry_past_distance(window->past)};
 }
 

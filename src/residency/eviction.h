@@ -6,9 +6,13 @@
 
 #define FERRY_NO_KNOWN_USE UINT64_MAX
 
-/* When work already submitted will next use a window: a number that grows with time, or
- * FERRY_NO_KNOWN_USE. This is all that residency knows of tasks. */
-typedef uint64_t (*ferry_next_use)(const ferry_window *window);
+typedef struct {
+    uint64_t time;   /* a number that grows with it, or FERRY_NO_KNOWN_USE */
+    bool overwrites; /* all of the window, having read none of it */
+} ferry_use;
+
+/* How work already submitted will next use a window. This is all that residency knows of tasks. */
+typedef ferry_use (*ferry_next_use)(const ferry_window *window);
 
 /* NULL if every window is pinned. */
 ferry_window *ferry_eviction_choose(const ferry_memory *memory, ferry_next_use next_use);

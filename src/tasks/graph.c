@@ -188,7 +188,18 @@ static uint64_t time_of_use(const ferry_access *access, size_t position)
     return access->task->sequence << POSITION_BITS | progress;
 }
 
-uint64_t ferry_graph_next_use(const ferry_window *window)
+static bool overwrites(const ferry_access *access, ferry_span span)
+{
+    if (!access->is_by_rows && access->task->has_started)
+        return false;
+    FERRY_EACH_ACCESS (other, access->task)
+        if (other->array == access->array && other->mode != FERRY_OVERWRITE &&
+            ferry_span_overlaps(other->node.span, span))
+            return false;
+    return ferry_span_contains(still_to_come(access), span);
+}
+
+ferry_use ferry_graph_next_use(const ferry_window *window)
 {
     const ferry_array *array = ferry_window_array(window);
     size_t searched = 0;
@@ -199,9 +210,10 @@ uint64_t ferry_graph_next_use(const ferry_window *window)
         if (ferry_span_is_empty(use) || ferry_task_is_chore(access->task))
             continue;
         if (&access->task->executor->memory == window->memory)
-            return time_of_use(access, use.begin);
+            return (ferry_use){time_of_use(access, use.begin),
+                               overwrites(access, window->node.span)};
         if (access->mode != FERRY_READ && ferry_span_equals(use, window->node.span))
             break; /* all of it will be stale by then */
     }
-    return FERRY_NO_KNOWN_USE;
+    return (ferry_use){.time = FERRY_NO_KNOWN_USE};
 }

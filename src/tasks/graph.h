@@ -18,6 +18,6 @@ void ferry_graph_activate(ferry_task *task);
 bool ferry_graph_follows_stamp(const ferry_task *task, uint64_t stamp);
 
 /* A ferry_next_use, from the accesses of unfinished tasks. */
-uint64_t ferry_graph_next_use(const ferry_window *window);
+ferry_use ferry_graph_next_use(const ferry_window *window);
 
 #endif

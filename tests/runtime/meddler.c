@@ -232,6 +232,8 @@ static ferry_status enqueue(ferry_driver *driver, ferry_lane lane, const ferry_c
     ferry_status status = real->enqueue(driver, lane, &sent, after, after_count, out);
     if (status == FERRY_OK && spoils)
         spoiled = *out;
+    if (status == FERRY_OK && meddler.is_prompt)
+        real->wait(*out);
     meddler.live_objects += status == FERRY_OK;
     return status;
 }

@@ -9,8 +9,9 @@
 typedef struct {
     /* Not 0: seeds holding lanes up at random, so that a missing wait gives a wrong answer. */
     atomic_uint_fast64_t delay_seed;
-    fault refusal;  /* of a call to open, allocate, carve, build, save or enqueue */
-    fault spoiling; /* of a command, which is accepted but ends in failure */
+    atomic_bool is_prompt; /* each command has ended by the time that it is enqueued */
+    fault refusal;         /* of a call to open, allocate, carve, build, save or enqueue */
+    fault spoiling;        /* of a command, which is accepted but ends in failure */
     /* Not 0: the driver has only this much, whatever it reports. */
     atomic_size_t real_memory;
     /* It finds an allocation's memory, or says that it cannot, only when a command first uses it.

@@ -1,5 +1,7 @@
 /* How many bytes move, counted and not timed. */
+#include "api/context.h"
 #include "runtime/fixture.h"
+#include "runtime/meddler.h"
 #include "traffic_traces.h"
 
 #include <math.h>
@@ -150,19 +152,43 @@ static void other_patterns_cost_little_more_than_lru(void **state)
     }
 }
 
+static double tiles_to_diffuse(replay how)
+{
+    traffic moved;
+    bool is_right;
+    assert_ok(stencil_under_ferry(how, &moved, &is_right));
+    assert_true(is_right);
+    return moved.uploaded + moved.downloaded;
+}
+
 static void a_stencil_over_the_budget_moves_much_less_than_streaming(void **state)
 {
     (void)state;
     ferry_context_destroy(rig_open("tested", 0).context);
     /* Its kernel touches every cell, so it runs smaller. */
     replay how = {.devices = tested_backend(), .tile_bytes = at_full_size().tile_bytes / 8};
-    for (how.wait_every = 0; how.wait_every <= 1; how.wait_every++) {
-        traffic moved;
-        bool is_right;
-        assert_ok(stencil_under_ferry(how, &moved, &is_right));
-        assert_true(is_right);
-        assert_true(moved.uploaded + moved.downloaded <= 0.7 * STENCIL_STEPS * 2 * STENCIL_TILES);
-    }
+    for (how.wait_every = 0; how.wait_every <= 1; how.wait_every++)
+        assert_true(tiles_to_diffuse(how) <= 0.7 * STENCIL_STEPS * 2 * STENCIL_TILES);
+}
+
+static ferry_status create_prompt(const ferry_options *options, ferry_context **out)
+{
+    const ferry_backend *const *backends = meddler_reset();
+    meddler.is_prompt = true;
+    return ferry_context_create_on(backends, options, out);
+}
+
+/* How far the dispatcher sees is a matter of timing: a slow device lets steps pile up. These are
+ * the two extremes, on a device that makes each the same in every run. */
+static void a_stencil_moves_no_more_for_being_submitted_ahead(void **state)
+{
+    (void)state;
+    ferry_context_destroy(rig_open("tested", 0).context);
+    replay blind = {.devices = tested_backend(), .tile_bytes = TILE / 8, .create = create_prompt};
+    replay ahead = blind;
+    blind.wait_every = 1;
+    ahead.is_gated = true;
+    assert_true(tiles_to_diffuse(ahead) <= tiles_to_diffuse(blind));
 }
 
 static ferry_status do_nothing(const ferry_piece *piece, void *user)
@@ -224,6 +250,7 @@ int main(void)
         cmocka_unit_test(readers_behind_one_event_share_their_uploads),
         cmocka_unit_test(the_simulations_give_the_known_answers),
         cmocka_unit_test(a_stencil_over_the_budget_moves_much_less_than_streaming),
+        cmocka_unit_test(a_stencil_moves_no_more_for_being_submitted_ahead),
         cmocka_unit_test(other_patterns_cost_little_more_than_lru),
         cmocka_unit_test(tasks_that_cut_differently_share_resident_windows),
         cmocka_unit_test(growing_ranges_leave_no_copies_behind),
