@@ -67,10 +67,18 @@ void require(ferry_status status);
 /* Seeded numbers from -1 to 1, for free(). Exits if there is no memory. */
 double *random_cells(size_t count, uint64_t seed);
 
+/* An array of doubles, and its cells. */
+ferry_array *array_of(ferry_context *context, const double *cells, size_t count);
+void read_array(ferry_array *array, double *out);
+
 ferry_matrix *matrix_of(ferry_engine *engine, ferry_type type, size_t rows, size_t cols,
                         const void *cells);
 
 /* The benchmarks. `context` has a device that runs kernels. */
+void bench_launches(ferry_context *context);
+void bench_tasks(ferry_context *context);
+void bench_scaling(ferry_context *context);
+void bench_footprint(ferry_context *context);
 void bench_dot(ferry_context *context);
 void bench_gemv(ferry_context *context);
 void bench_gemm(ferry_context *context);

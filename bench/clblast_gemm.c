@@ -2,23 +2,10 @@
 
 #include <clblast_c.h>
 
-#include <string.h>
-
-static ferry_array *array_from(ferry_context *context, const double *cells, size_t count)
-{
-    ferry_array *array;
-    ferry_ptr view;
-    require(ferry_array_create(context, FERRY_F64, count, &array));
-    require(ferry_acquire_host(ferry_whole(array, FERRY_OVERWRITE), &view));
-    memcpy(view.data, cells, count * sizeof *cells);
-    ferry_release(&view);
-    return array;
-}
-
 clblast_gemm clblast_gemm_create(ferry_context *context, size_t n, const double *a, const double *b)
 {
-    clblast_gemm gemm = {ferry_context_queue(context, 0), n, array_from(context, a, n * n),
-                         array_from(context, b, n * n), NULL};
+    clblast_gemm gemm = {ferry_context_queue(context, 0), n, array_of(context, a, n * n),
+                         array_of(context, b, n * n), NULL};
     require(ferry_array_create(context, FERRY_F64, n * n, &gemm.out));
     return gemm;
 }
@@ -58,11 +45,7 @@ static void run(void *state)
 
 static void answer(void *state, double *out)
 {
-    const clblast_gemm *gemm = state;
-    ferry_ptr view;
-    require(ferry_acquire_host(ferry_whole(gemm->out, FERRY_READ), &view));
-    memcpy(out, view.data, view.count * sizeof *out);
-    ferry_release(&view);
+    read_array(((const clblast_gemm *)state)->out, out);
 }
 
 runner clblast_gemm_runner(clblast_gemm *gemm)

@@ -15,8 +15,12 @@ static const struct {
     const char *name;
     void (*run)(ferry_context *context);
 } benchmarks[] = {
-    {"dot", bench_dot},   {"gemv", bench_gemv}, {"gemm", bench_gemm},       {"chain", bench_chain},
-    {"spmv", bench_spmv}, {"csv", bench_csv},   {"traffic", bench_traffic},
+    {"launches", bench_launches}, {"tasks", bench_tasks},
+    {"scaling", bench_scaling},   {"footprint", bench_footprint},
+    {"dot", bench_dot},           {"gemv", bench_gemv},
+    {"gemm", bench_gemm},         {"chain", bench_chain},
+    {"spmv", bench_spmv},         {"csv", bench_csv},
+    {"traffic", bench_traffic},
 };
 
 enum { BENCHMARKS = sizeof benchmarks / sizeof *benchmarks };

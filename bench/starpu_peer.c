@@ -30,6 +30,7 @@ void starpu_peer_start(starpu_peer_settings settings)
     setenv("STARPU_HOME", BUILD_FOLDER, 1); /* for its measurements of the machine */
     set_variable("STARPU_SILENT", 1);
     set_variable("STARPU_OPENCL_ON_CPUS", 1);
+    set_variable("STARPU_WORKERS_NOBIND", settings.is_unbound);
     set_variable("STARPU_OPENCL_PIPELINE", settings.pipeline);
     set_variable("STARPU_LIMIT_OPENCL_MEM", settings.device_mib);
 

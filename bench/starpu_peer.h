@@ -5,11 +5,14 @@
 
 #include <starpu.h>
 
+#include <stdbool.h>
+
 typedef struct {
     const char *scheduler;
     int cpu_workers, opencl_workers;
     unsigned pipeline; /* kernels that an OpenCL worker keeps in flight; 0 for the default */
     size_t device_mib; /* what it may use of the device's memory; 0 for no limit */
+    bool is_unbound;   /* its workers may move between cores */
 } starpu_peer_settings;
 
 /* Leaves it paused. Exits unless it has the workers that were asked for. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 << 20 };
@@ -28,6 +29,25 @@ double *random_cells(size_t count, uint64_t seed)
     for (size_t i = 0; i < count; i++)
         cells[i] = 2 * erand48(state) - 1;
     return cells;
+}
+
+ferry_array *array_of(ferry_context *context, const double *cells, size_t count)
+{
+    ferry_array *array;
+    ferry_ptr view;
+    require(ferry_array_create(context, FERRY_F64, count, &array));
+    require(ferry_acquire_host(ferry_whole(array, FERRY_OVERWRITE), &view));
+    memcpy(view.data, cells, count * sizeof *cells);
+    ferry_release(&view);
+    return array;
+}
+
+void read_array(ferry_array *array, double *out)
+{
+    ferry_ptr view;
+    require(ferry_acquire_host(ferry_whole(array, FERRY_READ), &view));
+    memcpy(out, view.data, view.count * sizeof *out);
+    ferry_release(&view);
 }
 
 ferry_matrix *matrix_of(ferry_engine *engine, ferry_type type, size_t rows, size_t cols,

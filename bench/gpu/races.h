@@ -35,8 +35,6 @@ ferry_array *track_pinned_array(const track *on, const double *cells, size_t cou
 /* Takes the array off the device, and waits. */
 void track_evict(const track *on, ferry_array *array);
 
-void read_array(ferry_array *array, double *out);
-
 /* Seeded whole numbers from -4 to 4, whose sums are exact in any order. */
 void fill_with_digits(double *cells, size_t count, uint64_t seed);
 

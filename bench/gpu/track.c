@@ -51,14 +51,6 @@ void track_evict(const track *on, ferry_array *array)
     require(ferry_queue_wait(on->queue));
 }
 
-void read_array(ferry_array *array, double *out)
-{
-    ferry_ptr view;
-    require(ferry_acquire_host(ferry_whole(array, FERRY_READ), &view));
-    memcpy(out, view.data, view.count * sizeof *out);
-    ferry_release(&view);
-}
-
 void fill_with_digits(double *cells, size_t count, uint64_t seed)
 {
     for (size_t i = 0; i < count; i++) {
