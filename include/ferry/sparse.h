@@ -54,6 +54,27 @@ typedef struct {
 FERRY_API ferry_conversion_cost ferry_engine_conversion_cost(ferry_engine *engine,
                                                              ferry_conversion kind);
 
+/*
+ * Products that are needed only where a mask is not zero, as in factoring a matrix of ratings. With
+ * a sparse mask the rest is never computed, and sparse factors are made dense.
+ */
+
+/**
+ * The cells of a %*% b at the nonzeros of `mask`, which has the product's shape, and zeros
+ * elsewhere, even in place of NaN. The result has the form of `mask`, and shares its pattern.
+ */
+FERRY_API ferry_status ferry_matrix_sample_product(const ferry_matrix *mask, const ferry_matrix *a,
+                                                   ferry_orientation a_is, const ferry_matrix *b,
+                                                   ferry_orientation b_is, ferry_matrix **out);
+
+/**
+ * (w * (u %*% t(v))) %*% v, where `w` may be transposed, in one pass over a sparse `w`. As in any
+ * product, a zero that is not stored adds nothing, even against NaN or infinity.
+ */
+FERRY_API ferry_status ferry_matrix_sample_multiply(const ferry_matrix *w, ferry_orientation w_is,
+                                                    const ferry_matrix *u, const ferry_matrix *v,
+                                                    ferry_matrix **out);
+
 /* Building a matrix from its nonzeros */
 
 /** Collects entries, at 16 bytes each, and frees them as the matrix grows. For one thread. */

@@ -33,6 +33,12 @@ ferry_status matrix_csr(const ferry_matrix *a, csr **out)
     return FERRY_OK;
 }
 
+ferry_status matrix_oriented_csr(const ferry_matrix *a, ferry_orientation is, csr **out)
+{
+    TRY(matrix_csr(a, out));
+    return is == FERRY_TRANSPOSED ? csr_transposed(*out, out) : FERRY_OK;
+}
+
 static ferry_status make_dense(source a, ferry_matrix **out)
 {
     layout of = a.layout;

@@ -10,6 +10,9 @@ source matrix_source(const ferry_matrix *a);
 /* The CSR form of a sparse matrix, which keeps and owns it. */
 ferry_status matrix_csr(const ferry_matrix *a, csr **out);
 
+/* The same, or its transpose. */
+ferry_status matrix_oriented_csr(const ferry_matrix *a, ferry_orientation is, csr **out);
+
 /* Makes `*out` of `made`, in the given form, unless `status` has failed. Releases `made`. */
 ferry_status matrix_from_csr(csr *made, ferry_status status, ferry_form form, ferry_matrix **out);
 

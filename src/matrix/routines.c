@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_SOURCES = 4 };
+enum { MAX_SOURCES = 5 };
 
 typedef struct {
     tile tile;
@@ -52,7 +52,9 @@ static const routine routines[ROUTINE_COUNT] = {
                                .cpu = {{0, 0}, {skinny_cpu_cl, gram_multiply_cl}},
                                .gpu = {{0, 0}, {skinny_gpu_cl, gram_multiply_cl}}},
     [ROUTINE_SPARSE_ROWS] = {NAMED(sparse_rows),
-                             .cpu = {{0, 1}, {tiles_h, tile_steps_h, tile_loops_h, sparse_cpu_cl}},
+                             .cpu = {{0, 1},
+                                     {tiles_h, tile_steps_h, row_loops_h, tile_loops_h,
+                                      sparse_cpu_cl}},
                              .gpu = {{0, 1}, {tiles_h, tile_steps_h, sparse_gpu_cl}}},
     [ROUTINE_CONVOLVE] = {NAMED(convolve),
                           .cpu = {{128, 16}, {windows_h, unfolding_cl, convolve_cpu_cl}},

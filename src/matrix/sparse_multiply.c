@@ -7,19 +7,9 @@
 #include "matrix/sparse/trace.h"
 #include "matrix/sparse_ops.h"
 
-/* For placement: following an entry's column takes as long as this many operations on cells. */
-enum { FLOPS_PER_ENTRY = 16 };
-
 static ferry_orientation flipped(ferry_orientation is)
 {
     return is == FERRY_AS_IS ? FERRY_TRANSPOSED : FERRY_AS_IS;
-}
-
-/* It stays the matrix's. */
-static ferry_status oriented_csr(const ferry_matrix *a, ferry_orientation is, csr **out)
-{
-    TRY(matrix_csr(a, out));
-    return is == FERRY_TRANSPOSED ? csr_transposed(*out, out) : FERRY_OK;
 }
 
 static ferry_status sparse_times_dense(const ferry_matrix *a, ferry_orientation a_is,
@@ -30,7 +20,7 @@ static ferry_status sparse_times_dense(const ferry_matrix *a, ferry_orientation 
     size_t cols = b_is == FERRY_AS_IS ? b->cols : b->rows;
     TRY(layout_check_dense(layout_sized(matrix_layout(a), rows, cols)));
     csr *left;
-    TRY(oriented_csr(a, a_is, &left));
+    TRY(matrix_oriented_csr(a, a_is, &left));
     ferry_matrix *right;
     TRY((b_is == FERRY_AS_IS ? ferry_matrix_clone : ferry_matrix_transpose)(b, &right));
 
@@ -95,8 +85,8 @@ ferry_status sparse_multiply(const ferry_matrix *a, ferry_orientation a_is, cons
         return status;
     }
     csr *left, *right;
-    TRY(oriented_csr(a, a_is, &left));
-    TRY(oriented_csr(b, b_is, &right));
+    TRY(matrix_oriented_csr(a, a_is, &left));
+    TRY(matrix_oriented_csr(b, b_is, &right));
     return sparse_times_sparse(a, left, right, out);
 }
 

@@ -1,5 +1,6 @@
 /* Products, cell-wise operations and aggregates of sparse matrices, in every setting. */
 #include "sparse_patterns.h"
+#include "sparse_sample.h"
 #include "sparse_table.h"
 
 #include <math.h>
@@ -291,4 +292,8 @@ SUITE(sparse_compute, cmocka_unit_test(sparse_cells_with_dense_ones),
       cmocka_unit_test(sparse_transposes_slices_and_reshapes),
       cmocka_unit_test(sparse_zeros_do_not_decide_the_form),
       cmocka_unit_test(sparse_binds_with_either_form), cmocka_unit_test(sparse_patterns_merge),
-      cmocka_unit_test(sparse_extremes_are_found_in_place));
+      cmocka_unit_test(sparse_extremes_are_found_in_place),
+      cmocka_unit_test(samples_match_the_whole_product),
+      cmocka_unit_test(samples_take_any_form_and_orientation),
+      cmocka_unit_test(samples_ignore_what_the_mask_hides),
+      cmocka_unit_test(samples_need_sizes_that_agree));

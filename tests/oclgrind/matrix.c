@@ -85,6 +85,9 @@ static void use_sparse(workload *work)
     assert_ok(
         ferry_matrix_multiply(*small, FERRY_AS_IS, operand(work, 7, 17), FERRY_AS_IS, next(work)));
 
+    assert_ok(ferry_matrix_sample_multiply(*small, FERRY_AS_IS, operand(work, 5, 6),
+                                           operand(work, 7, 6), next(work)));
+
     ferry_matrix **computed = next(work);
     assert_ok(ferry_matrix_unary(FERRY_OP_ABS, *small, computed));
     assert_ok(ferry_matrix_transpose(*computed, next(work)));

@@ -1,33 +1,6 @@
-/* Products, transposes, diagonals, triangles and linear systems. */
+/* Gram matrices, transposes, diagonals, triangles and linear systems. */
 #include "dml/builtins/fused.h"
 #include "dml/matrices/solve.h"
-
-enum { NEITHER_TRANSPOSED, LEFT_TRANSPOSED, RIGHT_TRANSPOSED };
-
-dml_shape dml_oriented_shape(const ferry_matrix *matrix, ferry_orientation orientation)
-{
-    dml_shape shape = dml_shape_of(matrix);
-    return orientation == FERRY_TRANSPOSED ? (dml_shape){shape.cols, shape.rows} : shape;
-}
-
-ferry_status dml_check_product(dml_shape left, dml_shape right)
-{
-    if (left.cols == right.rows)
-        return FERRY_OK;
-    return DML_MISTAKE("cannot multiply a %s matrix by a %s matrix: the first needs as many "
-                       "columns as the second has rows",
-                       dml_shape_describe(left).text, dml_shape_describe(right).text);
-}
-
-static ferry_status product(const dml_call *call, dml_value *out)
-{
-    const ferry_matrix *a = dml_matrix_at(call, 0), *b = dml_matrix_at(call, 1);
-    int variant = call->builtin->variant;
-    ferry_orientation a_is = variant == LEFT_TRANSPOSED ? FERRY_TRANSPOSED : FERRY_AS_IS;
-    ferry_orientation b_is = variant == RIGHT_TRANSPOSED ? FERRY_TRANSPOSED : FERRY_AS_IS;
-    DML_TRY(dml_check_product(dml_oriented_shape(a, a_is), dml_oriented_shape(b, b_is)));
-    return ferry_matrix_multiply(a, a_is, b, b_is, dml_new_matrix(out));
-}
 
 static ferry_status gram(const dml_call *call, dml_value *out)
 {
@@ -44,6 +17,12 @@ static ferry_status gram_product(const dml_call *call, dml_value *out)
 static ferry_status transpose(const dml_call *call, dml_value *out)
 {
     return ferry_matrix_transpose(dml_matrix_at(call, 0), dml_new_matrix(out));
+}
+
+static ferry_status hand_back(const dml_call *call, dml_value *out)
+{
+    *out = dml_value_take(&call->arguments[0]);
+    return FERRY_OK;
 }
 
 static ferry_status diagonal(const dml_call *call, dml_value *out)
@@ -109,7 +88,7 @@ static const dml_signature takes_triangle = {
 };
 
 const dml_builtin dml_algebra_builtins[] = {
-    {"%*%", &dml_takes_two_matrices, product, NEITHER_TRANSPOSED},
+    {"%*%", &dml_takes_two_matrices, dml_run_product, 0},
     {"t", &dml_takes_matrix, transpose, 0},
     {"diag", &dml_takes_matrix, diagonal, 0},
     {"rev", &dml_takes_matrix, reverse, 0},
@@ -121,10 +100,7 @@ const dml_builtin dml_algebra_builtins[] = {
     {0},
 };
 
-const dml_builtin dml_fused_transposed_product = {"t(X)%*%Y", &dml_takes_two_matrices, product,
-                                                  LEFT_TRANSPOSED};
-const dml_builtin dml_fused_product_transposed = {"X%*%t(Y)", &dml_takes_two_matrices, product,
-                                                  RIGHT_TRANSPOSED};
+const dml_builtin dml_fused_transposed_twice = {"t(t(X))", &dml_takes_matrix, hand_back, 0};
 const dml_builtin dml_fused_gram = {"t(X)%*%X", &dml_takes_matrix, gram, 0};
 const dml_builtin dml_fused_gram_product = {"t(X)%*%(X%*%V)", &dml_takes_two_matrices, gram_product,
                                             0};

@@ -1,52 +1,11 @@
 #include "dml/passes/rewrite.h"
 
-#include "dml/builtins/fused.h"
+#include "dml/passes/masks.h"
+#include "dml/passes/patterns.h"
+#include "dml/passes/transposes.h"
 #include "dml/values/indexing.h"
 
-#include <string.h>
-
-/* Recognising */
-
-static bool is_builtin(const dml_expr *expr, const char *name)
-{
-    return expr->kind == DML_EXPR_BUILTIN && strcmp(expr->builtin->name, name) == 0;
-}
-
-static bool is_binary(const dml_expr *expr, ferry_binary_op op)
-{
-    return expr->kind == DML_EXPR_BINARY && expr->binary == op;
-}
-
-static bool is_number(const dml_expr *expr, double number)
-{
-    return expr->kind == DML_EXPR_LITERAL &&
-           dml_value_is(&expr->literal, DML_TYPE_INT | DML_TYPE_DOUBLE) &&
-           dml_number(&expr->literal) == number;
-}
-
-static bool is_square(const dml_expr *expr)
-{
-    return is_binary(expr, FERRY_OP_POWER) && is_number(expr->operands[1], 2);
-}
-
-static bool are_one_variable(const dml_expr *a, const dml_expr *b)
-{
-    return a->kind == DML_EXPR_VARIABLE && b->kind == DML_EXPR_VARIABLE && a->slot == b->slot;
-}
-
 /* Rules. Each is offered every node, parents before their children. */
-
-/** Makes `expr` a call of `builtin` on the leading operands of `donor`, and blames that one. */
-static void fuse(dml_expr *expr, const dml_builtin *builtin, const dml_expr *donor)
-{
-    *expr = (dml_expr){
-        .kind = DML_EXPR_BUILTIN,
-        .place = donor->place,
-        .builtin = builtin,
-        .operands = donor->operands,
-        .operand_count = builtin->signature->parameter_count,
-    };
-}
 
 /**
  * -t(X) %*% Y, which parses as (-t(X)) %*% Y, becomes 0 - t(X) %*% Y. Subtracting, unlike
@@ -67,25 +26,6 @@ static void hoist_negation(dml_expr *expr)
     minus_operands[0] = sign;
     fuse(expr, &dml_fused_zero_minus, sign);
     *sign = product;
-}
-
-static void fuse_transposed_product(dml_expr *expr)
-{
-    if (!is_builtin(expr, "%*%"))
-        return;
-    dml_expr *left = expr->operands[0], *right = expr->operands[1];
-    if (is_builtin(left, "t")) {
-        dml_expr *x = expr->operands[0] = left->operands[0];
-        if (are_one_variable(x, right))
-            fuse(expr, &dml_fused_gram, expr);
-        else if (is_builtin(right, "%*%") && are_one_variable(x, right->operands[0]))
-            fuse(expr, &dml_fused_gram_product, right);
-        else
-            fuse(expr, &dml_fused_transposed_product, expr);
-    } else if (is_builtin(right, "t")) {
-        expr->operands[1] = right->operands[0];
-        fuse(expr, &dml_fused_product_transposed, expr);
-    }
 }
 
 static void fuse_sum(dml_expr *expr)
@@ -142,7 +82,7 @@ static void invert_comparison(dml_expr *expr)
 }
 
 static void (*const rules[])(dml_expr *expr) = {
-    hoist_negation, fuse_transposed_product, fuse_sum, fuse_cell, invert_comparison,
+    hoist_negation, fuse_sum, dml_absorb_transposes, fuse_cell, invert_comparison,
 };
 
 /** Products written one after another, without brackets on the right, are ordered as they run. */
@@ -177,7 +117,7 @@ static ferry_status fuse_chain(dml_arena *arena, dml_expr *expr)
     return FERRY_OK;
 }
 
-static ferry_status rewrite_expr(dml_arena *arena, dml_expr *expr)
+static ferry_status apply_rules(dml_arena *arena, dml_expr *expr)
 {
     if (!expr)
         return FERRY_OK;
@@ -185,8 +125,14 @@ static ferry_status rewrite_expr(dml_arena *arena, dml_expr *expr)
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
         rules[i](expr);
     for (size_t i = 0; i < expr->operand_count; i++)
-        DML_TRY(rewrite_expr(arena, expr->operands[i]));
+        DML_TRY(apply_rules(arena, expr->operands[i]));
     return FERRY_OK;
+}
+
+static ferry_status rewrite_expr(dml_arena *arena, dml_expr *expr)
+{
+    DML_TRY(apply_rules(arena, expr));
+    return dml_find_masks(arena, expr);
 }
 
 /** The last read of `variable` in the order of evaluation, or NULL. */

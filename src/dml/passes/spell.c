@@ -51,7 +51,7 @@ static const char *infix_of(const dml_expr *expr)
     if (expr->kind == DML_EXPR_BINARY)
         return dml_operator_name(expr->binary);
     bool is_product = expr->kind == DML_EXPR_BUILTIN && strcmp(expr->builtin->name, "%*%") == 0;
-    return is_product ? expr->builtin->name : NULL;
+    return is_product && expr->operand_count == 2 ? expr->builtin->name : NULL;
 }
 
 static void print_operand(const printer *p, const dml_expr *operand)
@@ -125,6 +125,15 @@ static void print_factors(const printer *p, const dml_expr *chain)
     fputc(')', p->stream);
 }
 
+static void print_masked(const printer *p, const dml_expr *product)
+{
+    for (size_t i = 0; i < product->operand_count; i++) {
+        fputs(i == 0 ? "(" : i == 1 ? ", " : ", mask=", p->stream);
+        print(p, product->operands[i]);
+    }
+    fputc(')', p->stream);
+}
+
 static void print_entries(const printer *p, const dml_expr *list)
 {
     for (size_t i = 0; i < list->operand_count; i += 2) {
@@ -137,10 +146,12 @@ static void print_entries(const printer *p, const dml_expr *list)
 static void print_builtin(const printer *p, const dml_expr *call)
 {
     const dml_builtin *builtin = call->builtin;
-    bool is_fused = !dml_builtin_find(builtin->name);
+    bool is_fused = !dml_builtin_find(builtin->name) || dml_is_masked_product(builtin);
     fprintf(p->stream, is_fused ? "`%s`" : "%s", builtin->name);
     if (builtin == &dml_fused_chain)
         print_factors(p, call);
+    else if (dml_is_masked_product(builtin))
+        print_masked(p, call);
     else if (builtin == &dml_named_list)
         print_entries(p, call);
     else

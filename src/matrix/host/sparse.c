@@ -6,6 +6,8 @@
 
 #include "matrix/shared/tile_steps.h"
 
+#include "matrix/shared/row_loops.h"
+
 #include "matrix/shared/tile_loops.h"
 
 VECTORIZED void TYPED(work_on_block)(const ferry_ptr *views, sparse_plan plan, real neutral)
@@ -21,7 +23,7 @@ VECTORIZED void TYPED(work_on_block)(const ferry_ptr *views, sparse_plan plan, r
             join_parts(plan, tiles, t, i, 0, 1, out, parts, neutral);
         else
             work_on_tile(plan, t, out, parts ? parts + i * plan.width : out, columns, values,
-                         views[6].data, neutral);
+                         views[6].data, views[7].data, neutral);
     }
 }
 

@@ -36,6 +36,25 @@ INLINED void multiply_wide(sparse_plan plan, tile_view t, bool resume, __global 
     }
 }
 
+/* Of a row's entries from `first`, `step` apart. */
+INLINED void sample_row(sparse_plan plan, tile_view t, uint row, uint first, uint step,
+                        __global real *out, __global const uint *columns,
+                        __global const real *values, __global const real *left,
+                        __global const real *b)
+{
+    left += (t.block_row + row) * plan.width;
+    ulong end = t.block_entry + row_end(t, row);
+    for (ulong i = t.block_entry + row_begin(t, row) + first; i < end; i += step) {
+        ulong b_row = columns[i] - plan.b_first;
+        if (b_row >= plan.b_count)
+            continue;
+        real sum = 0;
+        for (ulong col = 0; col < plan.width; col++)
+            sum += left[col] * b[b_row * plan.width + col];
+        store_sample(plan, out + i, values[i], sum);
+    }
+}
+
 /* A member's share of its row of the staged entries. */
 INLINED real fold_share(sparse_plan plan, tile_view t, uint team, __local const real *staged,
                         __global const real *b, real neutral)
@@ -64,7 +83,8 @@ INLINED void narrow_offsets(tile_view t, ulong index, __global uint *out, ulong 
 __kernel void sparse_rows(__global real *out, __global real *parts,
                           __global const tile_start *tiles, __global const ulong *offsets,
                           __global const uint *columns, __global const real *values,
-                          __global const real *b, sparse_plan plan, real neutral)
+                          __global const real *left, __global const real *b, sparse_plan plan,
+                          real neutral)
 {
     __local real staged[TILE_ENTRIES], shares[GROUP];
     ulong index = get_group_id(0);
@@ -82,6 +102,10 @@ __kernel void sparse_rows(__global real *out, __global real *parts,
         uint all = team_size(t, GROUP);
         if (id / all < t.rows)
             gather_row(plan, t, id / all, id % all, all, out, columns, b);
+    } else if (plan.job == SPARSE_SAMPLE) {
+        uint all = team_size(t, GROUP);
+        if (id / all < t.rows)
+            sample_row(plan, t, id / all, id % all, all, out, columns, values, left, b);
     } else if (plan.width >= WIDE) {
         multiply_wide(plan, t, resume, to, columns + t.block_entry, values + t.block_entry, b);
     } else {

@@ -2,16 +2,7 @@
 #ifndef FERRY_MATRIX_TILE_LOOPS_H
 #define FERRY_MATRIX_TILE_LOOPS_H
 
-/* OpenCL's own prefetch() does nothing on PoCL. */
-#if (defined(__x86_64__) || defined(__aarch64__)) && !defined(FERRY_CUDA)
-// NOLINTNEXTLINE(performance-no-int-to-ptr): it sheds the address space
-#define FETCH_EARLY(address) __builtin_prefetch((const void *)(size_t)(address))
-#else
-#define FETCH_EARLY(address) (void)(address)
-#endif
-
 enum {
-    CACHED_CELLS = 1 << 16, /* a vector no longer than this is probably in the cache */
     NEAR_COLUMNS = 64,
     FETCH_DISTANCE = 48,
 };
@@ -53,25 +44,6 @@ INLINED void multiply_by_vector(tile_view t, bool fetches, __global real *out,
     }
 }
 
-INLINED void multiply_by_rows(sparse_plan plan, tile_view t, bool resume, __global real *out,
-                              __global const uint32_t *columns, __global const real *values,
-                              __global const real *b)
-{
-    for (uint32_t row = 0; row < t.rows; row++) {
-        __global real *restrict sums = out + row * plan.width;
-        for (uint64_t col = 0; col < plan.width && !resume; col++)
-            sums[col] = 0;
-        for (uint32_t i = row_begin(t, row), end = row_end(t, row); i < end; i++) {
-            uint64_t b_row = columns[i] - plan.b_first;
-            if (b_row >= plan.b_count)
-                continue;
-            real value = values[i];
-            for (uint64_t col = 0; col < plan.width; col++)
-                sums[col] += value * b[b_row * plan.width + col];
-        }
-    }
-}
-
 INLINED void fold_tile(sparse_plan plan, tile_view t, __global real *out,
                        __global const real *values, __global const real *b, real neutral)
 {
@@ -87,20 +59,28 @@ INLINED void fold_tile(sparse_plan plan, tile_view t, __global real *out,
 /* Any job but joining. The value of a part of a long row goes to `part`. */
 INLINED void work_on_tile(sparse_plan plan, tile_view t, __global real *out, __global real *part,
                           __global const uint32_t *columns, __global const real *values,
-                          __global const real *b, real neutral)
+                          __global const real *left, __global const real *b, real neutral)
 {
     if (plan.job == SPARSE_GATHER) {
         for (uint32_t row = 0; row < t.rows; row++)
             gather_row(plan, t, row, 0, 1, out, columns, b);
         return;
     }
-    __global real *to = t.is_part ? part : out + t.block_row * plan.width;
     columns += t.block_entry;
     values += t.block_entry;
+    uint64_t first_cell = t.block_row * plan.width;
+    if (plan.job == SPARSE_SAMPLE) {
+        work_on_rows(SPARSE_SAMPLE, plan, t, out + t.block_entry, columns, values,
+                     left + first_cell, b);
+        return;
+    }
+    __global real *to = t.is_part ? part : out + first_cell;
     if (plan.job == SPARSE_FOLD)
         fold_tile(plan, t, to, values, b, neutral);
+    else if (plan.job == SPARSE_SAMPLE_MULTIPLY)
+        work_on_rows(SPARSE_SAMPLE_MULTIPLY, plan, t, to, columns, values, left + first_cell, b);
     else if (plan.width > 1 || plan.b_count < plan.cols)
-        multiply_by_rows(plan, t, plan.resume && !t.is_part, to, columns, values, b);
+        work_on_rows(SPARSE_MULTIPLY, plan, t, to, columns, values, left, b);
     else if (is_scattered(plan, t, columns))
         multiply_by_vector(t, true, to, columns, values, b);
     else

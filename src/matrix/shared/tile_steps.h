@@ -74,6 +74,13 @@ INLINED void gather_row(sparse_plan plan, tile_view t, uint32_t row, uint32_t fi
     }
 }
 
+/* A zero that is stored gets no sample, like one that is not. */
+INLINED void store_sample(sparse_plan plan, __global real *out, real value, real dot)
+{
+    real sample = plan.weighs ? value * dot : value != 0 ? dot : 0;
+    *out = plan.resume ? *out + sample : sample;
+}
+
 /*
  * If tile `index` has a long row's first part in this block, merges the values of its parts, in
  * order, for the columns from `first`, `step` apart.

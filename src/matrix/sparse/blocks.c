@@ -96,14 +96,22 @@ bool blocks_next(block_walk *block)
     return true;
 }
 
+static bool samples(sparse_plan plan)
+{
+    return plan.job == SPARSE_SAMPLE || plan.job == SPARSE_SAMPLE_MULTIPLY;
+}
+
 static ferry_status submit(const block_walk *block, sparse_plan plan, ferry_arg out,
                            ferry_arg parts, dense b)
 {
     const site *at = &block->at;
     const pattern *places = block->of->pattern;
     /* What a job does not read is passed as an empty range, so that it is not moved. */
-    size_t columns = plan.job == SPARSE_MULTIPLY || plan.job == SPARSE_GATHER ? block->entries : 0;
-    size_t values = plan.job == SPARSE_MULTIPLY || plan.job == SPARSE_FOLD ? block->entries : 0;
+    bool multiplies = plan.job == SPARSE_MULTIPLY || samples(plan);
+    size_t columns = multiplies || plan.job == SPARSE_GATHER ? block->entries : 0;
+    size_t values = multiplies || plan.job == SPARSE_FOLD ? block->entries : 0;
+    dense none = {.array = block->of->values};
+    dense left = samples(plan) ? dense_band(block->left, block->first_row, block->rows) : none;
     const ferry_arg args[] = {
         out,
         parts,
@@ -111,7 +119,8 @@ static ferry_status submit(const block_walk *block, sparse_plan plan, ferry_arg 
         ferry_range(places->offsets, FERRY_READ, block->first_row, block->rows + 1),
         ferry_range(places->columns, FERRY_READ, block->first_entry, columns),
         ferry_range(block->of->values, FERRY_READ, block->first_entry, values),
-        ferry_range(b.array ? b.array : block->of->values, FERRY_READ, b.first, b.count),
+        dense_whole(left, FERRY_READ),
+        dense_whole(b.array ? b : none, FERRY_READ),
         ferry_value(&plan, sizeof plan),
         site_real(at, merge_neutral((merge_id)plan.merge)),
         ferry_inline(),
@@ -130,11 +139,13 @@ ferry_status block_run(const block_walk *block, sparse_plan plan, dense out, den
     plan.cols = block->of->layout.cols;
     plan.width = block->width;
     plan.continued = block->is_continued;
-    bool joins = block->has_parts && (plan.job == SPARSE_MULTIPLY || plan.job == SPARSE_FOLD);
+    bool makes_rows = plan.job == SPARSE_MULTIPLY || plan.job == SPARSE_SAMPLE_MULTIPLY ||
+                      plan.job == SPARSE_FOLD;
+    bool joins = block->has_parts && makes_rows;
     bool keeps = plan.resume || (joins && block->is_continued);
-    /* A row goes to `parts` or to `out`, and a gather passes over what is out of view. */
+    /* A row goes to `parts` or to `out`, and an entry is passed over if `b` is out of view. */
     ferry_arg result = dense_whole(out, keeps ? FERRY_READWRITE : FERRY_OVERWRITE);
-    if (joins || plan.job == SPARSE_GATHER)
+    if (joins || plan.job == SPARSE_GATHER || plan.job == SPARSE_SAMPLE)
         result = ferry_partial(result);
 
     dense parts;

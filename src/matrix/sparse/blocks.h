@@ -16,6 +16,7 @@ typedef struct {
     size_t queue_count;
     size_t most_tiles;
     size_t width; /* of a row of the result, which may lessen a block's rows */
+    dense left;   /* to sample: a row of `width` cells for each of the matrix's */
 
     /* The current block */
     size_t index;

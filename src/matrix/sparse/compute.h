@@ -6,6 +6,9 @@
 #include "matrix/map.h"
 #include "matrix/sparse/csr.h"
 
+/* For placement: following an entry's column takes as long as this many operations on cells. */
+enum { FLOPS_PER_ENTRY = 16 };
+
 /* `out` is all zeros. */
 ferry_status csr_multiply(const site *at, dense out, const csr *a, dense b);
 

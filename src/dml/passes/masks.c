@@ -1,0 +1,129 @@
+#include "dml/passes/masks.h"
+
+#include "dml/passes/patterns.h"
+
+enum { MOST_MASKS = 4 };
+
+/** Variables at whose zeros a value will be multiplied by zero. */
+typedef struct {
+    const dml_expr *variables[MOST_MASKS];
+    size_t count;
+} masks;
+
+static bool multiplies_cells(const dml_expr *expr)
+{
+    return is_binary(expr, FERRY_OP_MULTIPLY) || is_fused(expr, &dml_fused_sum_of_products);
+}
+
+static bool is_false_of_zero(const dml_expr *expr)
+{
+    return (is_binary(expr, FERRY_OP_NOT_EQUAL) || is_binary(expr, FERRY_OP_GREATER) ||
+            is_binary(expr, FERRY_OP_LESS)) &&
+           is_number(expr->operands[1], 0);
+}
+
+/** Adds the variables at whose zeros `factor` is zero, or else NaN. */
+static void add_masks(masks *found, const dml_expr *factor)
+{
+    if (found->count == MOST_MASKS)
+        return;
+    if (is_false_of_zero(factor) && factor->operands[0]->kind == DML_EXPR_VARIABLE)
+        factor = factor->operands[0];
+    if (factor->kind == DML_EXPR_VARIABLE) {
+        found->variables[found->count++] = factor;
+    } else if (is_binary(factor, FERRY_OP_MULTIPLY)) {
+        add_masks(found, factor->operands[1]);
+        add_masks(found, factor->operands[0]);
+    }
+}
+
+/** It is finite just where its operands are, so a mask hides a zero in one as it does any number.
+ */
+static bool is_seen_through(const dml_expr *expr)
+{
+    return multiplies_cells(expr) || is_binary(expr, FERRY_OP_ADD) ||
+           is_binary(expr, FERRY_OP_SUBTRACT) || is_square(expr) || is_builtin(expr, "abs") ||
+           (expr->kind == DML_EXPR_UNARY && expr->unary == FERRY_OP_NEGATE);
+}
+
+/** The masks follow the product's factors. */
+static ferry_status give_masks(dml_arena *arena, dml_expr *product, const masks *given)
+{
+    dml_expr **operands = dml_arena_alloc(arena, 2 + given->count, sizeof(dml_expr *));
+    dml_expr *reads = dml_arena_alloc(arena, given->count, sizeof *reads);
+    if (!operands || !reads)
+        return DML_OUT_OF_MEMORY();
+    operands[0] = product->operands[0];
+    operands[1] = product->operands[1];
+    for (size_t i = 0; i < given->count; i++) {
+        reads[i] = *given->variables[i];
+        operands[2 + i] = &reads[i];
+    }
+    product->builtin = dml_fused_masked_product(product->builtin->variant);
+    product->operands = operands;
+    product->operand_count = 2 + given->count;
+    return FERRY_OK;
+}
+
+/** W * (U %*% t(V)), of which `*out` becomes W, U and V. */
+static bool is_weighted_product(const dml_expr *expr, dml_expr *out[3])
+{
+    if (!is_binary(expr, FERRY_OP_MULTIPLY) ||
+        !is_fused(expr->operands[1], dml_fused_product(DML_RIGHT_TRANSPOSED)))
+        return false;
+    out[0] = expr->operands[0];
+    out[1] = expr->operands[1]->operands[0];
+    out[2] = expr->operands[1]->operands[1];
+    return true;
+}
+
+/** A weighted product that is multiplied by one of its own factors need not be stored. */
+static ferry_status fuse_weighted(dml_arena *arena, dml_expr *expr)
+{
+    enum { W, U, V, OPERANDS };
+    static const struct {
+        dml_transposes which;
+        size_t weighted_side, repeated;
+        const dml_builtin *builtin;
+    } forms[] = {
+        {0, 0, V, &dml_fused_weighted_rows},
+        {DML_LEFT_TRANSPOSED, 0, U, &dml_fused_weighted_columns},
+        {DML_LEFT_TRANSPOSED | DML_RESULT_TRANSPOSED, 1, U, &dml_fused_weighted_columns},
+        {DML_LEFT_TRANSPOSED, 1, U, &dml_fused_weighted_columns_transposed},
+    };
+    for (size_t i = 0; i < sizeof forms / sizeof *forms && is_product(expr); i++) {
+        dml_expr *found[OPERANDS], *weighted = expr->operands[forms[i].weighted_side];
+        if (expr->builtin->variant != (int)forms[i].which ||
+            !is_weighted_product(weighted, found) ||
+            !are_one_variable(found[forms[i].repeated], expr->operands[!forms[i].weighted_side]))
+            continue;
+        dml_expr **operands = dml_arena_alloc(arena, OPERANDS, sizeof(dml_expr *));
+        if (!operands)
+            return DML_OUT_OF_MEMORY();
+        fuse(expr, forms[i].builtin, weighted->operands[1]);
+        expr->operands = memcpy(operands, found, sizeof found);
+    }
+    return FERRY_OK;
+}
+
+static ferry_status visit(dml_arena *arena, dml_expr *expr, const masks *outer)
+{
+    if (!expr)
+        return FERRY_OK;
+    DML_TRY(fuse_weighted(arena, expr));
+    size_t inherited = is_seen_through(expr) ? outer->count : 0;
+    for (size_t i = 0; i < expr->operand_count; i++) {
+        masks inner = {0};
+        if (multiplies_cells(expr))
+            add_masks(&inner, expr->operands[1 - i]);
+        for (size_t j = 0; j < inherited; j++)
+            add_masks(&inner, outer->variables[j]);
+        DML_TRY(visit(arena, expr->operands[i], &inner));
+    }
+    return is_product(expr) && outer->count > 0 ? give_masks(arena, expr, outer) : FERRY_OK;
+}
+
+ferry_status dml_find_masks(dml_arena *arena, dml_expr *expr)
+{
+    return visit(arena, expr, &(masks){0});
+}

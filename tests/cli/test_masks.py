@@ -1,0 +1,104 @@
+"""Products under a sparse mask are computed only at its entries, with the same result."""
+
+import numpy as np
+import pytest
+from harness import Ferry, Matrix, assert_close
+
+random = np.random.default_rng(5)
+X = random.normal(size=(60, 45)) * (random.random((60, 45)) < 0.1)
+Y = random.normal(size=(60, 45)) * (random.random((60, 45)) < 0.1)
+U, V, D = random.normal(size=(60, 6)), random.normal(size=(45, 6)), X + 1
+N, E = U.copy(), V.copy()
+N[3, 2], E[7, 1] = np.nan, np.inf
+P, W = U @ V.T, X != 0
+
+# Those that never need all of the product.
+SAMPLED = {
+    "X * (U %*% t(V))": X * P,
+    "(U %*% H) * X": X * P,
+    "t(V %*% t(U)) * X": X * P,
+    "a * (X * (a * (t(t(U)) %*% H)))": 4 * X * P,
+    "(X != 0) * (U %*% t(V) - X)": W * (P - X),
+    "a * (X > 0) * abs(Y - U %*% t(V))": 2 * (X > 0) * abs(Y - P),
+    "X * (U %*% H + U %*% t(V) * Y)": X * (P + P * Y),
+    "sum((X != 0) * (U %*% t(V) - X) ^ 2)": (W * (P - X) ** 2).sum(),
+    "sum((X * (U %*% H)) ^ 2)": ((X * P) ** 2).sum(),
+    "((X != 0) * (U %*% t(V) - X)) %*% V": (W * (P - X)) @ V,
+    "t(t(U) %*% ((X != 0) * (U %*% t(V) - X)))": (W * (P - X)).T @ U,
+    "(X * (U %*% t(V))) %*% V": (X * P) @ V,
+    "(X * (U %*% t(V))) %*% t(H)": (X * P) @ V,
+    "t(X * (U %*% t(V))) %*% U": (X * P).T @ U,
+    "t(t(U) %*% ((X + Y) * (U %*% t(V))))": ((X + Y) * P).T @ U,
+    "t(U) %*% (X * (U %*% t(V)))": U.T @ (X * P),
+}
+with np.errstate(invalid="ignore"):
+    WHOLE = {
+        "D * (U %*% t(V))": D * P,
+        "a * (U %*% t(V))": 2 * P,
+        "(U %*% t(V)) * X[, 1]": P * X[:, :1],
+        "X * (U %*% t(V[1, ]))": X * P[:, :1],
+        "X * (U %*% t(V) + 1)": X * (P + 1),
+        "X * log(abs(U %*% t(V)))": X * np.log(abs(P)),
+        "X * (1 / (U %*% t(V)))": X / P,
+        "(X == 0) * (U %*% t(V))": ~W * P,
+        "X + X * (U %*% H) + U %*% H": X + X * P + P,
+        "(D * (U %*% t(V))) %*% V": (D * P) @ V,
+        "(a * (U %*% t(V))) %*% V": 2 * P @ V,
+        "t(t(U) %*% (D * (U %*% t(V))))": (D * P).T @ U,
+        "t(U) %*% (D * (U %*% t(V)))": U.T @ (D * P),
+        # Zero times NaN or infinity is still NaN.
+        "X * (N %*% t(V))": X * (N @ V.T),
+        "X * (U %*% t(E))": X * (U @ E.T),
+        "(X * (N %*% t(V))) %*% V": (X * (N @ V.T)) @ V,
+        "t(X * (U %*% t(E))) %*% U": (X * (U @ E.T)).T @ U,
+        "X * (U %*% t(V) - Y / Y)": X * (P - Y / Y),
+    }
+CASES = SAMPLED | WHOLE
+
+# Far too large to be dense.
+VAST = """
+    n = 600000
+    X = table(seq(1, 100), seq(201, 300), 2, n, n)
+    Y = X * X
+    U = matrix(1, n, 1); V = U; H = t(V); a = 2
+"""
+
+
+@pytest.fixture(scope="module")
+def results(ferry_anywhere: Ferry) -> dict[str, Matrix]:
+    inputs = {"X": X, "Y": Y, "U": U, "V": V, "H": V.T, "D": D, "N": N, "E": E}
+    for name, cells in inputs.items():
+        ferry_anywhere.save(name, cells)
+    lines = [f'{name} = read("{name}", format="csv")' for name in inputs]
+    lines += [
+        f'write({name}, "{name}.mtx", format="mm"); {name} = read("{name}.mtx", format="mm")'
+        for name in "XY"
+    ]
+    lines += ["a = 2"] + [
+        f'result = as.matrix({expression}); write(result, "{i}", format="csv")'
+        for i, expression in enumerate(CASES)
+    ]
+    ferry_anywhere.run("\n".join(lines))
+    return {text: ferry_anywhere.load(str(i)) for i, text in enumerate(CASES)}
+
+
+@pytest.mark.parametrize("expression", CASES)
+def test_result_is_unchanged(results: dict[str, Matrix], expression: str) -> None:
+    assert_close(results[expression], CASES[expression])
+
+
+def test_the_whole_product_is_never_made(ferry: Ferry) -> None:
+    script = VAST + "\n".join(f"print(sum(as.matrix({text})))" for text in SAMPLED)
+    sums = [float(line) for line in ferry.run(script).split()]
+    assert sums[:9] == [200, 200, 200, 800, -100, 600, 1000, 100, 400]
+    assert sums[9:] == [-100, -100, 200, 200, 200, 600, 200]
+
+
+def test_a_vast_product_with_nan_is_refused(ferry: Ferry) -> None:
+    message = ferry.fail(VAST + "U[1, 1] = NaN; print(sum(X * (U %*% t(V))))")
+    assert "a factor has NaN" in message and "600000 x 600000" in message
+
+
+def test_explain_shows_what_may_mask(ferry: Ferry) -> None:
+    plan = ferry.run(VAST + "Z = a * X * (U %*% H)", "-explain")
+    assert "`%*%`(U, H, mask=X, mask=a)" in plan
