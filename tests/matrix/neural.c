@@ -1,6 +1,8 @@
 /* Convolution and pooling. tests/cuda/cudnn.c has what is particular to CUDA. */
 #include "sliding.h"
 
+#include "support/random.h"
+
 #include <ferry/sparse.h>
 
 #include <float.h>
@@ -40,7 +42,6 @@ static void convolution_streams_a_batch_larger_than_the_budget(void **state)
     assert_int_equal(convolve_and_pool(s, many), s->on_device ? 0 : 5);
 }
 
-/* The host takes it in several batches of lines. */
 static void convolution_of_an_image_larger_than_the_budget_is_the_hosts(void **state)
 {
     const setting *s = setting_of(state);
@@ -48,12 +49,67 @@ static void convolution_of_an_image_larger_than_the_budget_is_the_hosts(void **s
     assert_int_equal(convolve_and_pool(s, large), s->on_device && !s->roomy ? 0 : 5);
 }
 
-/* The host cuts these lines into two parts, then three. Some windows' cells miss a part wholly. */
+/* Some windows' cells miss a part wholly. */
 static void convolution_takes_long_lines_in_parts(void **state)
 {
     const setting *s = setting_of(state);
     check_convolution(s, (layer){2, 2, {2, {2, 700}, {1, 170}, {1, 2}, {0, 131}, {0}}});
     check_convolution(s, (layer){1, 1, {1, {1, 318}, {1, 340}, {1, 1}, {0, 300}, {0}}});
+}
+
+/* Each overflows a processor's stage, or its list of terms, in a different way. */
+static void convolution_goes_by_blocks(void **state)
+{
+    static const layer large[] = {
+        {3, 7, {60, {17, 18}, {3, 3}, {1, 1}, {1, 1}, {0}}},
+        {1, 1, {1, {190, 201}, {2, 3}, {1, 2}, {1, 1}, {0}}},
+        {1, 2, {1, {40, 37}, {38, 35}, {1, 1}, {0, 1}, {0}}},
+        {1, 1, {1, {1, 40000}, {1, 3}, {1, 1}, {0, 1}, {0}}},
+        {1, 3, {2, {300, 1}, {5, 1}, {1, 1}, {2, 0}, {0}}},
+        {41, 300, {5, {2, 2}, {2, 2}, {1, 1}, {0, 0}, {0}}},
+        {2, 1, {1, {3, 2}, {2, 2}, {1 << 29, 1 << 28}, {1 << 29, 1 << 29}, {0}}},
+    };
+    const setting *s = setting_of(state);
+    if (s->roomy || (s->on_device && strcmp(tested_backend(), "opencl") != 0))
+        skip();
+    for (size_t i = 0; i < COUNT(large); i++)
+        check_convolution(s, large[i]);
+}
+
+static void convolution_and_pooling_take_any_geometry(void **state)
+{
+    const setting *s = setting_of(state);
+    uint64_t seed = 7;
+    for (int trial = 0; trial < 12; trial++) {
+        layer of = {1 + random_below(&seed, 5), 1 + random_below(&seed, 9), {0}};
+        ferry_sliding_window *g = &of.geometry;
+        g->channels = 1 + random_below(&seed, 9);
+        for (size_t way = 0; way < 2; way++) {
+            g->size[way] = 1 + random_below(&seed, way ? 35 : 9);
+            g->padding[way] = random_below(&seed, 3);
+            g->stride[way] = 1 + random_below(&seed, 3);
+            size_t padded = g->size[way] + 2 * g->padding[way];
+            g->window[way] = 1 + random_below(&seed, padded < 5 ? padded : 5);
+        }
+        convolve_and_pool(s, of);
+        check_pooling(s, FERRY_POOL_MEAN, of);
+    }
+}
+
+/* A GPU's kernel multiplies it by zeros too. */
+static void convolution_keeps_an_infinite_weight_to_its_own_cells(void **state)
+{
+    const setting *s = setting_of(state);
+    if (s->on_device)
+        skip();
+    const ferry_sliding_window valid = {1, {2, 3}, {2, 2}, {1, 1}, {0, 0}, {0}};
+    table w = table_of(s, 1, 4, (double[]){INFINITY, 1, 2, 3});
+    table dy = table_of(s, 1, 2, (double[]){1, -2});
+    ferry_matrix *got;
+    assert_ok(ferry_matrix_convolve_image_gradient(valid, w.matrix, dy.matrix, &got));
+    assert_equal(got, table_of(s, 1, 6, (double[]){INFINITY, -INFINITY, -2, 2, -1, -6}));
+    table_free(dy);
+    table_free(w);
 }
 
 static void convolution_of_nothing_is_zeros(void **state)
@@ -165,6 +221,9 @@ SUITE(neural, cmocka_unit_test(convolution_follows_its_definition),
       cmocka_unit_test(convolution_streams_a_batch_larger_than_the_budget),
       cmocka_unit_test(convolution_of_an_image_larger_than_the_budget_is_the_hosts),
       cmocka_unit_test(convolution_takes_long_lines_in_parts),
+      cmocka_unit_test(convolution_goes_by_blocks),
+      cmocka_unit_test(convolution_and_pooling_take_any_geometry),
+      cmocka_unit_test(convolution_keeps_an_infinite_weight_to_its_own_cells),
       cmocka_unit_test(convolution_of_nothing_is_zeros),
       cmocka_unit_test(convolution_takes_sparse_operands),
       cmocka_unit_test(pooling_passes_on_nan_but_gives_it_no_gradient),

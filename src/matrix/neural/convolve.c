@@ -7,7 +7,7 @@
 enum {
     /* Positions in an item: enough to fill its tiles, and to dwarf its partial gradient. */
     ITEM_POSITIONS = 1024,
-    HOST_ITEM_POSITIONS = 512,
+    HOST_ITEM_POSITIONS = 512, /* there, only items run side by side */
     /* Partial gradients are added up whenever they reach both of these. */
     PARTIAL_CELLS = 1 << 22,
     PARTIAL_ITEMS = 16,
@@ -24,7 +24,8 @@ typedef struct {
 static size_t images_per_item(const site *at, convolution_plan plan)
 {
     convolution_cells cells = convolution_cells_of(plan);
-    size_t positions = at->on_device ? ITEM_POSITIONS : HOST_ITEM_POSITIONS;
+    bool wants_many = !at->on_device && plan.pass != PASS_FILTER_GRADIENT;
+    size_t positions = wants_many ? HOST_ITEM_POSITIONS : ITEM_POSITIONS;
     size_t each = cells.image + cells.maps;
     size_t wanted = smaller(positions / map_cells(plan.over), INT32_MAX / each);
     return smaller(site_rows_per_item(at, wanted, each), plan.images);
