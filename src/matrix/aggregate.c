@@ -1,4 +1,6 @@
 /* The public aggregates, as one fold or two. */
+#include "matrix/aggregate.h"
+
 #include "matrix/fold.h"
 #include "matrix/map.h"
 #include "matrix/sparse/combine.h"
@@ -14,8 +16,9 @@ typedef struct {
     const site *at;
     dense cells;
     ferry_axis axis;
-    size_t length;     /* cells behind each value of the result */
-    const csr *sparse; /* in place of the cells; transposed, to go by columns */
+    size_t length;       /* cells behind each value of the result */
+    const csr *sparse;   /* in place of the cells; transposed, to go by columns */
+    const fusion *chain; /* in place of the cells, for a fold of TERM_CELL */
 } subject;
 
 /* `b`, if the term needs it, is an earlier result along the same axis. */
@@ -30,14 +33,9 @@ static ferry_status fold(const subject *of, dense out, term_id term, merge_id me
     if (of->sparse)
         return (of->axis == FERRY_OVER_ALL ? csr_fold_all : csr_fold_rows)(of->at, out, of->sparse,
                                                                            how);
-    switch (of->axis) {
-    case FERRY_PER_ROW:
-        return dense_fold_rows(of->at, out, of->cells, how);
-    case FERRY_PER_COL:
-        return dense_fold_columns(of->at, out, of->cells, how, false);
-    default:
-        return dense_fold_all(of->at, out, of->cells, how);
-    }
+    if (of->chain)
+        return fusion_fold(of->at, out, of->chain, of->axis, merge);
+    return dense_fold(of->at, out, of->cells, of->axis, how);
 }
 
 static ferry_status divided_sum(const subject *of, dense out, term_id term, const dense *b,
@@ -125,44 +123,66 @@ static ferry_status index_in_sparse(ferry_aggregate aggregate, const ferry_matri
     return matrix_publish(*out, status, out);
 }
 
-ferry_status ferry_matrix_aggregate(ferry_aggregate aggregate, ferry_axis axis,
-                                    const ferry_matrix *a, ferry_matrix **out)
+static bool is_index(ferry_aggregate aggregate)
 {
-    ferry_status status = matrix_check(a, a, out);
-    if (status != FERRY_OK)
-        return status;
+    return aggregate == FERRY_AGG_INDEX_MIN || aggregate == FERRY_AGG_INDEX_MAX;
+}
+
+ferry_status check_aggregate(ferry_aggregate aggregate, ferry_axis axis)
+{
     if ((unsigned)aggregate > FERRY_AGG_PRODUCT)
         return ferry_error_set(FERRY_ERR_ARGUMENT, "%d is not an aggregate", aggregate);
     if ((unsigned)axis > FERRY_PER_COL)
         return ferry_error_set(FERRY_ERR_ARGUMENT, "%d is not an axis", axis);
-    bool is_index = aggregate == FERRY_AGG_INDEX_MIN || aggregate == FERRY_AGG_INDEX_MAX;
-    if (is_index && axis != FERRY_PER_ROW)
+    if (is_index(aggregate) && axis != FERRY_PER_ROW)
         return ferry_error_set(FERRY_ERR_ARGUMENT, "the index of an extreme is found per row only");
+    return FERRY_OK;
+}
 
+/* Fills in the result's size, and where and how long the subject is. */
+static ferry_status run(ferry_aggregate aggregate, subject of, demand need, ferry_matrix **out)
+{
+    need.rows = of.axis == FERRY_PER_ROW ? of.cells.rows : 1;
+    need.cols = of.axis == FERRY_PER_COL ? of.cells.cols : 1;
+    operation op;
+    TRY(operation_begin(need, &op));
+    of.at = &op.at;
+    of.length = of.cells.count / larger(op.out.count, 1);
+    if (of.axis == FERRY_PER_COL && of.cells.cols == 1)
+        of.axis = FERRY_OVER_ALL;
+    return operation_end(&op, compute(aggregate, &of, op.out), out);
+}
+
+bool aggregate_reads_once(ferry_aggregate aggregate)
+{
+    return aggregate != FERRY_AGG_SUM_SQUARES && aggregate != FERRY_AGG_VARIANCE &&
+           !is_index(aggregate);
+}
+
+ferry_status aggregate_fusion(ferry_aggregate aggregate, ferry_axis axis, const fusion *chain,
+                              demand need, ferry_matrix **out)
+{
+    subject of = {.cells = dense_of(NULL, chain->rows, chain->cols), .axis = axis, .chain = chain};
+    return run(aggregate, of, need, out);
+}
+
+ferry_status ferry_matrix_aggregate(ferry_aggregate aggregate, ferry_axis axis,
+                                    const ferry_matrix *a, ferry_matrix **out)
+{
+    TRY(matrix_check(a, a, out));
+    TRY(check_aggregate(aggregate, axis));
     csr *sparse = NULL;
     dense stored = matrix_cells(a);
     if (ferry_matrix_is_sparse(a)) {
-        if (is_index)
+        if (is_index(aggregate))
             return index_in_sparse(aggregate, a, out);
         TRY(matrix_csr(a, &sparse));
         if (axis == FERRY_PER_COL)
             TRY(csr_transposed(sparse, &sparse));
         stored = csr_values(sparse);
     }
-
-    operation op;
-    status = operation_begin((demand){.inputs = {a},
-                                      .part = &stored,
-                                      .rows = axis == FERRY_PER_ROW ? a->rows : 1,
-                                      .cols = axis == FERRY_PER_COL ? a->cols : 1},
-                             &op);
-    if (status != FERRY_OK)
-        return status;
-    subject of = {&op.at, matrix_cells(a), axis, a->rows * a->cols / larger(op.out.count, 1),
-                  sparse};
-    if (axis == FERRY_PER_COL && a->cols == 1)
-        of.axis = FERRY_OVER_ALL;
-    return operation_end(&op, compute(aggregate, &of, op.out), out);
+    subject of = {.cells = matrix_cells(a), .axis = axis, .sparse = sparse};
+    return run(aggregate, of, (demand){.inputs = {a}, .part = &stored}, out);
 }
 
 ferry_status ferry_matrix_dot(const ferry_matrix *a, const ferry_matrix *b, ferry_matrix **out)
@@ -179,7 +199,7 @@ ferry_status ferry_matrix_dot(const ferry_matrix *a, const ferry_matrix *b, ferr
     status = operation_begin((demand){.inputs = {a, b}, .rows = 1, .cols = 1}, &op);
     if (status != FERRY_OK)
         return status;
-    folding products = {TERM_PRODUCT, MERGE_ADD, {SPREAD_FULL, matrix_cells(b)}};
+    folding products = {TERM_PRODUCT, MERGE_ADD, .b = {SPREAD_FULL, matrix_cells(b)}};
     if (a->rows * a->cols > 0)
         status = dense_fold_all(&op.at, op.out, matrix_cells(a), products);
     return operation_end(&op, status, out);

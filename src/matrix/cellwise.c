@@ -36,12 +36,36 @@ static bool sizes_agree(size_t a, size_t b)
     return a == b || a == 1 || b == 1;
 }
 
+ferry_status check_sizes_agree(size_t a_rows, size_t a_cols, size_t b_rows, size_t b_cols)
+{
+    if (sizes_agree(a_rows, b_rows) && sizes_agree(a_cols, b_cols))
+        return FERRY_OK;
+    return ferry_error_set(FERRY_ERR_ARGUMENT,
+                           "cannot combine a %zu x %zu matrix and a %zu x %zu matrix: each size "
+                           "must be equal in both, or 1 in either",
+                           a_rows, a_cols, b_rows, b_cols);
+}
+
 static ferry_status check_pair(const ferry_matrix *a, const ferry_matrix *b, ferry_matrix **out)
 {
-    ferry_status status = matrix_check(a, b, out);
-    if (status == FERRY_OK && !(sizes_agree(a->rows, b->rows) && sizes_agree(a->cols, b->cols)))
-        return matrix_mismatch("combine", a, b, "each size must be equal in both, or 1 in either");
-    return status;
+    TRY(matrix_check(a, b, out));
+    return check_sizes_agree(a->rows, a->cols, b->rows, b->cols);
+}
+
+ferry_status operator_of_unary(ferry_unary_op op, operator_id *out)
+{
+    if (!is_unary(op))
+        return ferry_error_set(FERRY_ERR_ARGUMENT, "%d is not a unary operator", op);
+    *out = unary_ops[op];
+    return FERRY_OK;
+}
+
+ferry_status operator_of_binary(ferry_binary_op op, const double *right, operator_id *out)
+{
+    if (!is_binary(op))
+        return ferry_error_set(FERRY_ERR_ARGUMENT, "%d is not a binary operator", op);
+    *out = op == FERRY_OP_POWER && right && *right == 2 ? OP_SQUARE : binary_ops[op];
+    return FERRY_OK;
 }
 
 ferry_status map_matrices(operator_id id, const ferry_matrix *const in[MAX_OPERANDS],
@@ -80,23 +104,19 @@ ferry_status map_matrices(operator_id id, const ferry_matrix *const in[MAX_OPERA
 
 ferry_status ferry_matrix_unary(ferry_unary_op op, const ferry_matrix *a, ferry_matrix **out)
 {
-    ferry_status status = matrix_check(a, a, out);
-    if (status != FERRY_OK)
-        return status;
-    if (!is_unary(op))
-        return ferry_error_set(FERRY_ERR_ARGUMENT, "%d is not a unary operator", op);
-    return map_matrices(unary_ops[op], (const ferry_matrix *[MAX_OPERANDS]){a}, 0, out);
+    operator_id id = OP_IDENTITY;
+    TRY(matrix_check(a, a, out));
+    TRY(operator_of_unary(op, &id));
+    return map_matrices(id, (const ferry_matrix *[MAX_OPERANDS]){a}, 0, out);
 }
 
 /* Either `a` or `b` may be NULL, and then stands for `constant`. */
 static ferry_status map_binary(ferry_binary_op op, const ferry_matrix *a, const ferry_matrix *b,
                                double constant, ferry_matrix **out)
 {
-    if (!is_binary(op))
-        return ferry_error_set(FERRY_ERR_ARGUMENT, "%d is not a binary operator", op);
-    bool squares = op == FERRY_OP_POWER && !b && constant == 2;
-    return map_matrices(squares ? OP_SQUARE : binary_ops[op],
-                        (const ferry_matrix *[MAX_OPERANDS]){a, b}, constant, out);
+    operator_id id = OP_IDENTITY;
+    TRY(operator_of_binary(op, b ? NULL : &constant, &id));
+    return map_matrices(id, (const ferry_matrix *[MAX_OPERANDS]){a, b}, constant, out);
 }
 
 ferry_status ferry_matrix_binary(ferry_binary_op op, const ferry_matrix *a, const ferry_matrix *b,

@@ -1,5 +1,6 @@
 #include "matrix/engine.h"
 
+#include "matrix/generate.h"
 #include "matrix/reserved.h"
 
 #include <stdlib.h>
@@ -53,6 +54,7 @@ ferry_status ferry_engine_create(ferry_context *context, const ferry_engine_opti
     engine->context = context;
     engine->host = ferry_context_host_queue(context);
     engine->placement = chosen.placement;
+    engine->cells_per_build = 1 << 24;
     if (chosen.placement != FERRY_PLACE_HOST)
         engine->device = first_kernel_queue(context);
     if (engine->device)
@@ -74,6 +76,7 @@ void ferry_engine_destroy(ferry_engine *engine)
         ferry_kernel_destroy(engine->kernels[id][0]);
         ferry_kernel_destroy(engine->kernels[id][1]);
     }
+    generated_kernels_destroy(engine);
     cudnn_deinit(&engine->cudnn);
     cusparse_deinit(&engine->cusparse);
     cublas_deinit(&engine->cublas);

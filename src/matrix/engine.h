@@ -31,6 +31,8 @@ struct ferry_engine {
 
     pthread_mutex_t building;
     ferry_kernel *_Atomic kernels[ROUTINE_COUNT][2]; /* for floats, then doubles */
+    struct generated *generated;
+    double cells_per_build; /* passes over so many take about as long as loading a kernel */
 };
 
 /* The routine's kernel, built on first use. The engine owns it. */

@@ -15,11 +15,17 @@ static folding merging(folding fold)
     return (folding){.term = TERM_CELL, .merge = fold.merge};
 }
 
+/* The arrays that the round reads as much of as it folds. */
+static size_t streams_of(folding fold)
+{
+    return fold.fused ? fused_streams(fold.fused) : 1 + (fold.b.spread == SPREAD_FULL);
+}
+
 /* Along rows */
 
 static ferry_status run_strips(const site *at, dense out, dense a, folding fold, bool continued)
 {
-    size_t row_cells = a.cols * (fold.b.spread == SPREAD_FULL ? 2 : 1);
+    size_t row_cells = a.cols * streams_of(fold);
     fold_plan plan = {
         .over = sweep_over(at, a, 1, row_cells),
         .term = fold.term,
@@ -28,12 +34,16 @@ static ferry_status run_strips(const site *at, dense out, dense a, folding fold,
         .continued = continued,
     };
     size_t rows = plan.over.rows_per_item;
-    return site_run(
-        at, ROUTINE_FOLD_ROWS, sweep_extent(plan.over, 1),
-        FERRY_ARGS(
-            dense_by_rows(dense_wrapped(out, parts_of(a.cols, STRIP)), FERRY_OVERWRITE, rows),
-            dense_by_rows(a, FERRY_READ, rows), operand_arg(at, fold.b, a.cols, rows),
-            ferry_value(&plan, sizeof plan), site_real(at, merge_neutral(fold.merge))));
+    extent size = sweep_extent(plan.over, 1);
+    ferry_arg results =
+        dense_by_rows(dense_wrapped(out, parts_of(a.cols, STRIP)), FERRY_OVERWRITE, rows);
+    if (fold.fused)
+        return fused_run(at, fold.fused, results, plan, size, a.cols, rows);
+    return site_run(at, ROUTINE_FOLD_ROWS, size,
+                    FERRY_ARGS(results, dense_by_rows(a, FERRY_READ, rows),
+                               operand_arg(at, fold.b, a.cols, rows),
+                               ferry_value(&plan, sizeof plan),
+                               site_real(at, merge_neutral(fold.merge))));
 }
 
 /* One round: `out` gets a value for each strip of each row. */
@@ -46,7 +56,8 @@ static ferry_status fold_strips(const site *at, dense out, dense a, folding fold
         fold.b.cells = dense_wrapped(fold.b.cells, a.cols);
     ferry_status status = FERRY_OK;
     for (size_t row = 0; row < a.rows && status == FERRY_OK; row++) {
-        folding of_row = {fold.term, fold.merge, operand_for_row(fold.b, row)};
+        folding of_row = fold;
+        of_row.b = operand_for_row(fold.b, row);
         status = run_strips(at, dense_band(out, row, 1),
                             dense_wrapped(dense_band(a, row, 1), STRIP), of_row, true);
     }
@@ -88,7 +99,7 @@ static ferry_status run_stacks(const site *at, dense out, dense a, folding fold,
 {
     size_t depth = smaller(a.rows, STACK);
     fold_plan plan = {
-        .over = sweep_over(at, out, depth, a.cols * (depth + 1)),
+        .over = sweep_over(at, out, depth, a.cols * (depth * streams_of(fold) + 1)),
         .term = fold.term,
         .merge = fold.merge,
         .b_spread = fold.b.spread,
@@ -96,9 +107,12 @@ static ferry_status run_stacks(const site *at, dense out, dense a, folding fold,
         .resume = resume,
     };
     size_t rows = plan.over.rows_per_item;
-    return site_run(at, ROUTINE_FOLD_COLUMNS, sweep_extent(plan.over, depth),
-                    FERRY_ARGS(dense_by_rows(out, resume ? FERRY_READWRITE : FERRY_OVERWRITE, rows),
-                               dense_by_rows(a, FERRY_READ, rows * STACK),
+    extent size = sweep_extent(plan.over, depth);
+    ferry_arg results = dense_by_rows(out, resume ? FERRY_READWRITE : FERRY_OVERWRITE, rows);
+    if (fold.fused)
+        return fused_run(at, fold.fused, results, plan, size, a.cols, rows * STACK);
+    return site_run(at, ROUTINE_FOLD_COLUMNS, size,
+                    FERRY_ARGS(results, dense_by_rows(a, FERRY_READ, rows * STACK),
                                operand_arg(at, fold.b, a.cols, rows),
                                ferry_value(&plan, sizeof plan),
                                site_real(at, merge_neutral(fold.merge))));
@@ -149,4 +163,11 @@ ferry_status dense_fold_columns(const site *at, dense out, dense a, folding fold
         status = dense_fold_columns(at, out, partials, merging(fold), resume);
     scratch_free(partials);
     return status;
+}
+
+ferry_status dense_fold(const site *at, dense out, dense a, ferry_axis axis, folding fold)
+{
+    if (axis == FERRY_PER_COL)
+        return dense_fold_columns(at, out, a, fold, false);
+    return (axis == FERRY_PER_ROW ? dense_fold_rows : dense_fold_all)(at, out, a, fold);
 }

@@ -1,19 +1,5 @@
 #include "matrix/map.h"
 
-enum { HEAVY_EFFORT = 32 };
-
-static bool is_heavy(operator_id op)
-{
-#define WEIGHT(name, weight, formula) weight,
-    static const unsigned char weights[] = {OPERATORS(WEIGHT)};
-    return weights[op] == HEAVY;
-}
-
-size_t operator_effort(operator_id op)
-{
-    return is_heavy(op) ? HEAVY_EFFORT : 1;
-}
-
 static size_t count_spread(const mapping *map, spread kind)
 {
     size_t count = 0;
@@ -31,14 +17,16 @@ static ferry_status run_map(const site *at, dense out, const mapping *map)
         .op = map->op,
         .spreads = {in[0].spread, in[1].spread, in[2].spread},
     };
-    size_t rows = plan.over.rows_per_item;
-    return site_run(at, is_heavy(map->op) ? ROUTINE_MAP_HEAVY : ROUTINE_MAP_LIGHT,
-                    sweep_extent(plan.over, operator_effort(map->op)),
-                    FERRY_ARGS(dense_by_rows(out, FERRY_OVERWRITE, rows),
-                               operand_arg(at, in[0], out.cols, rows),
-                               operand_arg(at, in[1], out.cols, rows),
-                               operand_arg(at, in[2], out.cols, rows),
-                               ferry_value(&plan, sizeof plan), site_real(at, map->constant)));
+    size_t rows = plan.over.rows_per_item, effort = operator_effort(map->op);
+    ferry_mode mode = FERRY_OVERWRITE;
+    for (size_t i = 0; i < MAX_OPERANDS; i++)
+        mode = in[i].cells.array == out.array && in[i].cells.first == out.first ? FERRY_READWRITE
+                                                                                : mode;
+    return site_run(
+        at, effort > 1 ? ROUTINE_MAP_HEAVY : ROUTINE_MAP_LIGHT, sweep_extent(plan.over, effort),
+        FERRY_ARGS(dense_by_rows(out, mode, rows), operand_arg(at, in[0], out.cols, rows),
+                   operand_arg(at, in[1], out.cols, rows), operand_arg(at, in[2], out.cols, rows),
+                   ferry_value(&plan, sizeof plan), site_real(at, map->constant)));
 }
 
 ferry_status dense_map(const site *at, dense out, mapping map)

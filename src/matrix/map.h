@@ -2,7 +2,7 @@
 #ifndef FERRY_MATRIX_MAP_H
 #define FERRY_MATRIX_MAP_H
 
-#include "matrix/shared/operators.h"
+#include "matrix/steps.h"
 #include "matrix/sweep.h"
 
 typedef struct {
@@ -11,14 +11,11 @@ typedef struct {
     double constant;
 } mapping;
 
-/* `out` may not overlap an operand. */
+/* `out` may be the very cells of an operand that is not repeated, and may overlap no other. */
 ferry_status dense_map(const site *at, dense out, mapping map);
 ferry_status dense_fill(const site *at, dense out, double value);
 
 /* first, first + step, ... It counts in doubles, so a device without them leaves it to the host. */
 ferry_status dense_sequence(const site *at, dense out, double first, double step);
-
-/* About how many times longer the operator takes than an addition. */
-size_t operator_effort(operator_id op);
 
 #endif

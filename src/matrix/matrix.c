@@ -238,7 +238,7 @@ site matrix_place(demand need)
     ferry_engine *engine = need.inputs[0]->engine;
     ferry_type type = need.inputs[0]->type;
     workload work = {.cells_written = need.rows * need.cols, .flops = need.flops};
-    for (size_t i = 0; i < MAX_OPERANDS; i++) {
+    for (size_t i = 0; i < MAX_LEAVES; i++) {
         const ferry_matrix *input = need.inputs[i];
         if (!input)
             continue;

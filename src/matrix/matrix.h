@@ -3,6 +3,7 @@
 #define FERRY_MATRIX_MATRIX_H
 
 #include "matrix/sparse/reader.h"
+#include "matrix/steps.h"
 
 /* Cells that clones and reshapes share until one of them is changed. */
 typedef struct {
@@ -61,8 +62,8 @@ ferry_status matrix_unshare(const site *at, ferry_matrix *a);
 
 /* What an operation reads and makes. */
 typedef struct {
-    const ferry_matrix *inputs[MAX_OPERANDS]; /* the first is required */
-    const dense *part;                        /* of the first, if it reads something else */
+    const ferry_matrix *inputs[MAX_LEAVES]; /* the first is required */
+    const dense *part;                      /* of the first, if it reads something else */
     size_t rows, cols;
     double flops;
 } demand;

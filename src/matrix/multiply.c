@@ -150,7 +150,7 @@ static ferry_status multiply(const site *at, dense out, factor a, factor b)
         return FERRY_OK;
     if (out.count == 1)
         return dense_fold_all(at, out, a.cells,
-                              (folding){TERM_PRODUCT, MERGE_ADD, {SPREAD_FULL, b.cells}});
+                              (folding){TERM_PRODUCT, MERGE_ADD, .b = {SPREAD_FULL, b.cells}});
     if (depth == 1)
         return multiply_outer(at, out, a.cells, b.cells);
 

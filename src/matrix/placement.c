@@ -49,7 +49,7 @@ static double estimate_seconds(ferry_queue *queue, ferry_type type, const worklo
     size_t written = work->cells_written * ferry_type_size(type);
     double touched = (double)written;
     double moved = (double)(written - smaller(written, device->budget));
-    for (size_t i = 0; i < MAX_OPERANDS; i++) {
+    for (size_t i = 0; i < MAX_LEAVES; i++) {
         touched += (double)(work->inputs[i].cells.count * ferry_type_size(type));
         moved += bytes_to_move(queue, work->inputs[i].cells, work->inputs[i].reads);
     }

@@ -3,12 +3,13 @@
 #define FERRY_MATRIX_PLACEMENT_H
 
 #include "matrix/site.h"
+#include "matrix/steps.h"
 
 typedef struct {
     struct {
         dense cells;  /* empty if there is no such input */
         size_t reads; /* operations that have read these cells, this one included */
-    } inputs[MAX_OPERANDS];
+    } inputs[MAX_LEAVES];
     size_t cells_written;
     double flops;
 } workload;

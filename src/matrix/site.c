@@ -1,10 +1,11 @@
 #include "matrix/site.h"
 
+#include "matrix/try.h"
+
 #include <assert.h>
 #include <string.h>
 
 enum {
-    MAX_ROUTINE_ARGS = 6,
     /* The effort that repays waking a thread. */
     THREAD_EFFORT = 1 << 16,
     /* Keeps a row's length within the int that BLAS takes. */
@@ -31,27 +32,21 @@ site site_on(ferry_engine *engine, ferry_queue *queue, ferry_type type)
     };
 }
 
-static ferry_status submit(const site *at, routine_id id, extent size, const ferry_arg *args,
-                           size_t arg_count)
+ferry_status site_submit(const site *at, ferry_task_function function, extent size,
+                         const ferry_arg *args, size_t arg_count)
 {
-    assert(arg_count <= MAX_ROUTINE_ARGS);
-    ferry_arg all[MAX_ROUTINE_ARGS + 1];
+    assert(arg_count <= MAX_TASK_ARGS);
+    ferry_arg all[MAX_TASK_ARGS + 1];
     memcpy(all, args, arg_count * sizeof *args);
     size_t items_per_thread = parts_of(THREAD_EFFORT, larger(size.effort, 1));
     bool brief = size.effort < THREAD_EFFORT && size.items < 2 * items_per_thread;
     all[arg_count] = brief ? ferry_inline() : ferry_parallel(items_per_thread);
-    return ferry_submit(at->queue, routine_on_host(id, at->type), NULL, size.items, all,
-                        arg_count + 1, NULL);
+    return ferry_submit(at->queue, function, NULL, size.items, all, arg_count + 1, NULL);
 }
 
-static ferry_status launch(const site *at, routine_id id, extent size, const ferry_arg *args,
-                           size_t arg_count)
+ferry_status site_launch(const site *at, ferry_kernel *kernel, tile part, extent size,
+                         const ferry_arg *args, size_t arg_count)
 {
-    ferry_kernel *kernel;
-    ferry_status status = engine_kernel(at->engine, id, at->type, &kernel);
-    if (status != FERRY_OK)
-        return status;
-    tile part = routine_tile(id, at->gpu_shape);
     size_t tiles = (part.rows ? parts_of(size.rows, part.rows) : 1) *
                    (part.cols ? parts_of(size.cols, part.cols) : 1);
     size_t group = at->gpu_shape ? GPU_GROUP : 1;
@@ -63,7 +58,11 @@ ferry_status site_run(const site *at, routine_id id, extent size, const ferry_ar
                       size_t arg_count)
 {
     assert(size.items > 0);
-    return (at->on_device ? launch : submit)(at, id, size, args, arg_count);
+    if (!at->on_device)
+        return site_submit(at, routine_on_host(id, at->type), size, args, arg_count);
+    ferry_kernel *kernel;
+    TRY(engine_kernel(at->engine, id, at->type, &kernel));
+    return site_launch(at, kernel, routine_tile(id, at->gpu_shape), size, args, arg_count);
 }
 
 ferry_arg site_real(const site *at, double value)

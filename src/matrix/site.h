@@ -30,6 +30,13 @@ typedef struct {
 ferry_status site_run(const site *at, routine_id id, extent size, const ferry_arg *args,
                       size_t arg_count);
 
+/* The same for a function, on the host, or a kernel that is not in the table of routines. */
+enum { MAX_TASK_ARGS = 20 };
+ferry_status site_submit(const site *at, ferry_task_function function, extent size,
+                         const ferry_arg *args, size_t arg_count);
+ferry_status site_launch(const site *at, ferry_kernel *kernel, tile part, extent size,
+                         const ferry_arg *args, size_t arg_count);
+
 /* `value` as a routine's argument of type `real`. */
 ferry_arg site_real(const site *at, double value);
 

@@ -3,6 +3,7 @@ find_package(Threads REQUIRED)
 # One program, so that each kernel is built once for all the tests.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 ferry_add_test(matrix SOURCES ${sources} LIBRARIES ferry-matrix Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(test-matrix PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 # The sanitizers do not see into kernels, so they are spared settings that differ only there. The
 # CPU shape runs on OpenCL, and the GPU shape on CUDA.

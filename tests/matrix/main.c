@@ -37,7 +37,7 @@ static int run_in_both_types(const char *place, ferry_engine *engine, bool on_de
     const suite all[] = {cellwise_suite,   aggregate_suite,      rearrange_suite,
                          product_suite,    sparse_product_suite, sparse_compute_suite,
                          cumulative_suite, neural_suite,         select_suite,
-                         cutting_suite};
+                         expression_suite, cutting_suite};
     const suite products[] = {product_suite, sparse_product_suite};
     const suite *suites = only_products ? products : all;
     size_t count = only_products ? COUNT(products) : COUNT(all) - !roomy;

@@ -46,7 +46,7 @@ typedef struct {
 /* For every setting. */
 extern const suite cellwise_suite, aggregate_suite, product_suite, rearrange_suite,
     sparse_product_suite, sparse_compute_suite, cumulative_suite, neural_suite, select_suite,
-    cutting_suite;
+    expression_suite, cutting_suite;
 
 /* Run once, in the host's setting for doubles. */
 extern const suite handles_suite, errors_suite, placement_suite, builder_suite, views_suite;

@@ -1,11 +1,14 @@
 /* One round of a fold. */
-#include "matrix/host/real.h"
+#include "matrix/host/runner.h"
 
 typedef real pack; /* the compiler does the vectorizing */
 #include "matrix/shared/fold_steps.h"
 
-/* Independent running values: enough to hide the latency of the widest vector additions. */
-enum { LANES = 32 };
+enum {
+    LANES = 32,     /* independent running values: they hide the latency of the widest additions */
+    FEW_LANES = 8,  /* for a short row */
+    SHORT_ROW = 256 /* and below */
+};
 
 typedef struct {
     const fold_plan *plan;
@@ -13,7 +16,17 @@ typedef struct {
     real *out;
     const real *a, *b;
     real neutral;
+    runner *fused; /* if there is no `a`: it computes the cells, a strip at a time, into `strip` */
+    real *strip;
 } fold_task;
+
+INLINED const real *cells_of(const fold_task *task, size_t first, size_t count)
+{
+    if (!task->fused)
+        return task->a + first;
+    TYPED(runner_compute)(task->fused, task->strip, first, count);
+    return task->strip;
+}
 
 /* The cells of `b` are `b_step` apart, which is 0 or 1. */
 INLINED real fold_strip(term_id term, merge_id merge, const real *a, const real *b, size_t b_step,
@@ -40,36 +53,99 @@ INLINED real fold_strip(term_id term, merge_id merge, const real *a, const real 
     return result;
 }
 
+/* Folds a row into FEW_LANES values. Its last cells overlap those before, which count only once. */
+INLINED void fold_into_lanes(term_id term, merge_id merge, real *restrict out, const real *a,
+                             const real *b, size_t b_step, int count, real neutral)
+{
+    real lanes[FEW_LANES];
+    for (int lane = 0; lane < FEW_LANES; lane++)
+        lanes[lane] = neutral;
+    for (int done = 0; done < count; done += FEW_LANES) {
+        int first = done < count - FEW_LANES ? done : count - FEW_LANES;
+        const real *x = a + first, *y = b + first * b_step;
+#pragma GCC unroll 1
+        for (int lane = 0; lane < FEW_LANES; lane++) {
+            real column = (real)(first + 1) + (real)lane;
+            real next = term_of(term, x[lane], y[lane * b_step], column);
+            lanes[lane] = merged(merge, lanes[lane], column > (real)done ? next : neutral);
+        }
+    }
+    for (int lane = 0; lane < FEW_LANES; lane++)
+        out[lane] = lanes[lane];
+}
+
+INLINED void merge_pairs(merge_id merge, real *restrict out, const real *pairs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = merged(merge, pairs[2 * i], pairs[2 * i + 1]);
+}
+
+/* Merging the lanes of one row would idle most of a vector, so those of many are merged at once. */
+INLINED void fold_short_rows(term_id term, merge_id merge, real *out, const real *a, const real *b,
+                             size_t b_row_step, size_t rows, size_t cols, real neutral)
+{
+    real eighths[STRIP], quarters[STRIP / 2], halves[STRIP / 4];
+    for (size_t row = 0; row < rows; row++)
+        fold_into_lanes(term, merge, eighths + row * FEW_LANES, a + row * cols,
+                        b + row * b_row_step, term == TERM_PRODUCT, (int)cols, neutral);
+    merge_pairs(merge, quarters, eighths, 4 * rows);
+    merge_pairs(merge, halves, quarters, 2 * rows);
+    merge_pairs(merge, out, halves, rows);
+}
+
+/* A block is as many whole rows as make a strip, or else one strip of a row. */
 INLINED void fold_rows(term_id term, merge_id merge, const fold_task *task)
 {
     const fold_plan *plan = task->plan;
     size_t cols = plan->over.cols, b_step = term == TERM_PRODUCT;
     size_t b_row_step = b_step ? cols : plan->b_spread == SPREAD_COLUMN;
+    size_t height = larger(STRIP / cols, 1);
+    bool are_short = cols >= FEW_LANES && cols <= SHORT_ROW && !plan->continued;
     real *out = task->out;
-    for (size_t row = 0; row < task->part.rows; row++) {
-        size_t length = smaller(cols, task->part.count - row * cols);
-        size_t first_col = plan->continued ? (task->part.first_row + row) * cols : 0;
-        for (size_t col = 0; col < length; col += STRIP)
-            *out++ = fold_strip(term, merge, task->a + row * cols + col,
-                                task->b + row * b_row_step + col * b_step, b_step, first_col + col,
-                                (int)smaller(STRIP, length - col), task->neutral);
+    for (size_t top = 0; top < task->part.rows; top += height) {
+        size_t length = smaller(height * cols, task->part.count - top * cols);
+        size_t first_col = plan->continued ? (task->part.first_row + top) * cols : 0;
+        for (size_t col = 0; col < length; col += STRIP) {
+            size_t count = smaller(STRIP, length - col), row = are_short ? count / cols : 0;
+            const real *a = cells_of(task, top * cols + col, count);
+            const real *b = task->fused ? a : task->b + top * b_row_step + col * b_step;
+            fold_short_rows(term, merge, out, a, b, b_row_step, row, cols, task->neutral);
+            for (; row * cols < count; row++)
+                out[row] = fold_strip(term, merge, a + row * cols, b + row * b_row_step, b_step,
+                                      first_col + col, (int)smaller(cols, count - row * cols),
+                                      task->neutral);
+            out += row;
+        }
     }
+}
+
+INLINED void fold_down(term_id term, merge_id merge, real *restrict out, const real *a,
+                       const real *b, size_t rows, size_t cols)
+{
+    for (size_t row = 0; row < rows; row++, a += cols)
+        for (size_t col = 0; col < cols; col++)
+            out[col] = merged(merge, out[col], term_of(term, a[col], b[col], 0));
+}
+
+INLINED size_t depth_of(const fold_task *task)
+{
+    return smaller(task->part.rows * STACK, task->plan->depth - task->part.first_row * STACK);
 }
 
 INLINED void fold_columns(term_id term, merge_id merge, const fold_task *task)
 {
-    size_t cols = task->plan->over.cols;
-    size_t depth =
-        smaller(task->part.rows * STACK, task->plan->depth - task->part.first_row * STACK);
+    size_t cols = task->plan->over.cols, depth = depth_of(task), height = larger(STRIP / cols, 1);
     for (size_t top = 0; top < depth; top += STACK) {
-        real *restrict out = task->out + top / STACK * cols;
+        real *out = task->out + top / STACK * cols;
         if (!task->plan->resume)
             for (size_t col = 0; col < cols; col++)
                 out[col] = task->neutral;
-        for (size_t row = top; row < smaller(top + STACK, depth); row++) {
-            const real *a = task->a + row * cols, *b = task->b;
-            for (size_t col = 0; col < cols; col++)
-                out[col] = merged(merge, out[col], term_of(term, a[col], b[col], 0));
+        for (size_t row = top, end = smaller(top + STACK, depth); row < end; row += height) {
+            for (size_t col = 0; col < cols; col += STRIP) {
+                size_t rows = smaller(height, end - row), width = smaller(STRIP, cols - col);
+                const real *a = cells_of(task, row * cols + col, rows * width);
+                fold_down(term, merge, out + col, a, task->fused ? a : task->b + col, rows, width);
+            }
         }
     }
 }
@@ -88,31 +164,63 @@ VECTORIZED bool TYPED(fold)(const fold_task *task, bool along_rows)
     return false;
 }
 
-static ferry_status fold_piece(const ferry_piece *piece, bool along_rows)
+static fold_task task_of(const ferry_piece *piece)
 {
     const fold_plan *plan = piece->values[0];
-    fold_task task = {
-        .plan = plan,
-        .part = sweep_part_of(&plan->over, piece),
-        .out = piece->views[0].data,
-        .a = piece->views[1].data,
-        /* A term without `b` ignores what it is given, which need only be readable. */
-        .b = piece->views[plan->b_spread == SPREAD_CONSTANT ? 1 : 2].data,
-        .neutral = *(const real *)piece->values[1],
-    };
-    if (!TYPED(fold)(&task, along_rows))
+    return (fold_task){.plan = plan,
+                       .part = sweep_part_of(&plan->over, piece),
+                       .out = piece->views[0].data,
+                       .neutral = *(const real *)piece->values[1]};
+}
+
+static ferry_status run_task(const fold_task *task, bool along_rows)
+{
+    if (!TYPED(fold)(task, along_rows))
         return ferry_error_set(FERRY_ERR_UNSUPPORTED, "the host has no loop for this fold");
     return FERRY_OK;
+}
+
+static ferry_status fold_stored(const ferry_piece *piece, bool along_rows)
+{
+    fold_task task = task_of(piece);
+    task.a = piece->views[1].data;
+    /* A term without `b` ignores what it is given, which need only be readable. */
+    task.b = piece->views[task.plan->b_spread == SPREAD_CONSTANT ? 1 : 2].data;
+    return run_task(&task, along_rows);
+}
+
+static ferry_status fold_fused(const ferry_piece *piece, bool along_rows)
+{
+    fold_task task = task_of(piece);
+    runner cells;
+    _Alignas(64) real strip[STRIP];
+    size_t count = along_rows ? task.part.count : depth_of(&task) * task.plan->over.cols;
+    TYPED(runner_prepare_fused)(&cells, piece, count);
+    task.fused = &cells;
+    task.strip = strip;
+    return run_task(&task, along_rows);
 }
 
 ferry_status TYPED(host_fold_rows)(const ferry_piece *piece, void *unused)
 {
     (void)unused;
-    return fold_piece(piece, true);
+    return fold_stored(piece, true);
 }
 
 ferry_status TYPED(host_fold_columns)(const ferry_piece *piece, void *unused)
 {
     (void)unused;
-    return fold_piece(piece, false);
+    return fold_stored(piece, false);
+}
+
+ferry_status TYPED(host_fused_rows)(const ferry_piece *piece, void *unused)
+{
+    (void)unused;
+    return fold_fused(piece, true);
+}
+
+ferry_status TYPED(host_fused_columns)(const ferry_piece *piece, void *unused)
+{
+    (void)unused;
+    return fold_fused(piece, false);
 }

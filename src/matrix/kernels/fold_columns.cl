@@ -3,15 +3,15 @@
 /* Rows read side by side: a processor's prefetcher follows only so many. */
 #define ABREAST (GROUP == 1 ? 8 : STACK)
 
-/* Goes on from `result` with `count` cells of each of `rows` rows. */
-INLINED pack fold_down(__global const real *cells, ulong rows, ulong count, fold_plan plan,
+/* Goes on from `result` with `count` cells, from `col`, of each of `rows` rows from `top`. */
+INLINED pack fold_down(source a, ulong top, ulong rows, ulong col, ulong count, fold_plan plan,
                        pack other, pack result)
 {
     for (ulong row = 0; row < rows; row += AHEAD) {
         pack next[AHEAD];
 #pragma unroll
         for (uint i = 0; i < AHEAD; i++)
-            next[i] = load_pack(cells + smaller(row + i, rows - 1) * plan.over.cols, count);
+            next[i] = load_source(a, plan.over.cols, top + smaller(row + i, rows - 1), col, count);
 #pragma unroll
         for (uint i = 0; i < AHEAD; i++)
             if (row + i < rows)
@@ -20,8 +20,8 @@ INLINED pack fold_down(__global const real *cells, ulong rows, ulong count, fold
     return result;
 }
 
-__kernel void fold_columns(__global real *out, __global const real *a, __global const real *b,
-                           fold_plan plan, real neutral)
+INLINED void sweep_source(__global real *out, source a, __global const real *b, fold_plan plan,
+                          real neutral, __local real *scratch)
 {
     walk w = walk_begin(plan.over);
     ulong cols = plan.over.cols;
@@ -34,9 +34,17 @@ __kernel void fold_columns(__global real *out, __global const real *a, __global 
                 pack other = load_operand(b, plan.b_spread, 0, cols, 0, col, end - col);
                 pack result = resumes ? load_pack(cells, end - col) : (pack)neutral;
                 ulong rows = smaller(ABREAST, bottom - top);
-                result = fold_down(a + top * cols + col, rows, end - col, plan, other, result);
+                result = fold_down(a, top, rows, col, end - col, plan, other, result);
                 store_pack(cells, end - col, result);
             }
         }
     }
 }
+
+#ifndef FUSED
+__kernel void fold_columns(__global real *out, __global const real *a, __global const real *b,
+                           fold_plan plan, real neutral)
+{
+    sweep_source(out, a, b, plan, neutral, 0);
+}
+#endif

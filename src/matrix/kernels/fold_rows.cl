@@ -5,12 +5,12 @@ typedef struct {
 } operands;
 
 /* For `count` cells of `row`, from `col`. */
-INLINED operands load_operands(__global const real *a, __global const real *b, fold_plan plan,
-                               term_id term, ulong row, ulong col, ulong count)
+INLINED operands load_operands(source a, __global const real *b, fold_plan plan, term_id term,
+                               ulong row, ulong col, ulong count)
 {
     ulong cols = plan.over.cols, b_spread = term == TERM_PRODUCT ? SPREAD_FULL : plan.b_spread;
     operands loaded;
-    loaded.a = load_pack(a + row * cols + col, count);
+    loaded.a = load_source(a, cols, row, col, count);
     loaded.b = load_operand(b, b_spread, 0, cols, row, col, count);
     return loaded;
 }
@@ -22,8 +22,8 @@ INLINED pack terms_of(operands loaded, fold_plan plan, term_id term, ulong row, 
 }
 
 /* What this work-item's lanes make of the tile's part of `row`. */
-INLINED pack fold_lanes(__global const real *a, __global const real *b, fold_plan plan,
-                        term_id term, merge_id merge, real neutral, walk w, ulong row)
+INLINED pack fold_lanes(source a, __global const real *b, fold_plan plan, term_id term,
+                        merge_id merge, real neutral, walk w, ulong row)
 {
     ulong col = w.first_col, end = end_col(plan.over, row);
     pack result = neutral;
@@ -42,8 +42,8 @@ INLINED pack fold_lanes(__global const real *a, __global const real *b, fold_pla
     return result;
 }
 
-INLINED pack fold_row(__global const real *a, __global const real *b, fold_plan plan, real neutral,
-                      walk w, ulong row)
+INLINED pack fold_row(source a, __global const real *b, fold_plan plan, real neutral, walk w,
+                      ulong row)
 {
 #define PAIRING(term_name, merge_name)                                     \
     if (plan.term == TERM_##term_name && plan.merge == MERGE_##merge_name) \
@@ -52,10 +52,9 @@ INLINED pack fold_row(__global const real *a, __global const real *b, fold_plan 
     return NAN;
 }
 
-__kernel void fold_rows(__global real *out, __global const real *a, __global const real *b,
-                        fold_plan plan, real neutral)
+INLINED void sweep_source(__global real *out, source a, __global const real *b, fold_plan plan,
+                          real neutral, __local real *scratch)
 {
-    __local real scratch[GROUP];
     walk w = walk_begin(plan.over);
     ulong strips = parts_of(plan.over.cols, STRIP);
 
@@ -71,3 +70,12 @@ __kernel void fold_rows(__global real *out, __global const real *a, __global con
             store_pack(out + row * strips + get_group_id(0), 1, result);
     }
 }
+
+#ifndef FUSED
+__kernel void fold_rows(__global real *out, __global const real *a, __global const real *b,
+                        fold_plan plan, real neutral)
+{
+    __local real scratch[GROUP];
+    sweep_source(out, a, b, plan, neutral, scratch);
+}
+#endif

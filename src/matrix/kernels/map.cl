@@ -1,20 +1,5 @@
 /* Applies any operator of the weight WEIGHT to every cell. */
 
-#if LANES == 2 /* of doubles */
-#define BITS(x) as_uint2(convert_int2_sat(x))
-#define NUMBER(bits) convert_double2(as_int2(bits))
-#elif LANES == 4 /* of floats */
-#define BITS(x) as_uint4(convert_int4_sat(x))
-#define NUMBER(bits) convert_float4(as_int4(bits))
-#else
-#define BITS(x) as_uint8(convert_int8_sat(x))
-#if DOUBLES
-#define NUMBER(bits) convert_double8(as_int8(bits))
-#else
-#define NUMBER(bits) convert_float8(as_int8(bits))
-#endif
-#endif
-
 INLINED pack apply(uint op, pack a, pack b, pack c)
 {
 #define FORMULA(name, weight, formula) \

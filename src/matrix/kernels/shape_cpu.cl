@@ -3,13 +3,16 @@
 
 #if DOUBLES
 typedef double8 pack;
+#define NUMBER(bits) convert_double8(as_int8(bits))
 #else
 typedef float8 pack;
+#define NUMBER(bits) convert_float8(as_int8(bits))
 #endif
 
 #define AHEAD 1 /* the processor loads ahead by itself */
 #define INLINED __attribute__((always_inline)) static inline
 #define TRUTH(condition) ((condition) ? (pack)1 : (pack)0)
+#define BITS(x) as_uint8(convert_int8_sat(x))
 #define LANE_NUMBERS ((pack)(0, 1, 2, 3, 4, 5, 6, 7))
 
 /* Lanes from `count` on are 0, and their cells are not touched. */

@@ -3,10 +3,14 @@
 #if DOUBLES
 #define LANES 2
 #define LANE_NUMBERS ((pack)(0, 1))
+#define BITS(x) as_uint2(convert_int2_sat(x))
+#define NUMBER(bits) convert_double2(as_int2(bits))
 typedef double2 pack;
 #else
 #define LANES 4
 #define LANE_NUMBERS ((pack)(0, 1, 2, 3))
+#define BITS(x) as_uint4(convert_int4_sat(x))
+#define NUMBER(bits) convert_float4(as_int4(bits))
 typedef float4 pack;
 #endif
 

@@ -37,3 +37,13 @@ INLINED pack load_operand(__global const real *cells, ulong how, real value, ulo
         return (pack)cells[how == SPREAD_CELL ? 0 : row];
     return load_pack(cells + (how == SPREAD_ROW ? 0 : row * cols) + col, count);
 }
+
+#ifndef FUSED
+/* The source of a fold's cells, where they are stored. A generated kernel computes them instead. */
+typedef __global const real *source;
+
+INLINED pack load_source(source from, ulong cols, ulong row, ulong col, ulong count)
+{
+    return load_pack(from + row * cols + col, count);
+}
+#endif
