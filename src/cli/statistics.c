@@ -16,6 +16,8 @@ enum { NAME_WIDTH = sizeof "conv2d_backward_filter" - 1 };
 
 static const char *place_of(dml_work work)
 {
+    if (!work.on_host && !work.on_device)
+        return "fused";
     return !work.on_device ? "host" : work.on_host ? "both" : "device";
 }
 

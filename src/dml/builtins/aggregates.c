@@ -1,5 +1,6 @@
 /* Sums, products, means, variances and extremes, of a whole matrix or of each row or column. */
 #include "dml/builtins/fused.h"
+#include "dml/builtins/fusible.h"
 #include "dml/values/operators.h"
 
 static ferry_status aggregate(ferry_aggregate kind, ferry_axis axis, const ferry_matrix *matrix,
@@ -105,6 +106,30 @@ static ferry_status contains(const dml_call *call, dml_value *out)
     DML_TRY(ferry_matrix_contains(target, pattern->matrix, &found));
     *out = dml_boolean(found);
     return FERRY_OK;
+}
+
+dml_fusion dml_aggregate_fusion(const dml_builtin *builtin, size_t argument_count)
+{
+    int variant = builtin->variant;
+    if (builtin->run == sum_of_products)
+        return (dml_fusion){DML_FUSES_SUM_OF_PRODUCTS, FERRY_AGG_SUM, FERRY_OVER_ALL};
+    if (builtin->run == mean)
+        return (dml_fusion){DML_FUSES_AGGREGATE, FERRY_AGG_MEAN, FERRY_OVER_ALL};
+    if (builtin->run == extreme && argument_count > 1)
+        return (dml_fusion){.form = DML_FUSES_BINARY, .op = variant};
+    if (builtin->run == extreme)
+        return (dml_fusion){DML_FUSES_AGGREGATE,
+                            variant == FERRY_OP_MIN ? FERRY_AGG_MIN : FERRY_AGG_MAX,
+                            FERRY_OVER_ALL};
+
+    bool reads_twice = variant == FERRY_AGG_VARIANCE || variant == FERRY_AGG_INDEX_MIN ||
+                       variant == FERRY_AGG_INDEX_MAX;
+    dml_fusion_form form = reads_twice ? DML_FUSES_NOT : DML_FUSES_AGGREGATE;
+    if (builtin->run == per_row)
+        return (dml_fusion){form, variant, FERRY_PER_ROW};
+    if (builtin->run == per_col)
+        return (dml_fusion){form, variant, FERRY_PER_COL};
+    return (dml_fusion){builtin->run == over_all ? form : DML_FUSES_NOT, variant, FERRY_OVER_ALL};
 }
 
 static const dml_signature takes_pattern = {

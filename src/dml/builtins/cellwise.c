@@ -1,5 +1,6 @@
 /* Functions of each cell, which take scalars as well. */
 #include "dml/builtins/fused.h"
+#include "dml/builtins/fusible.h"
 #include "dml/values/operators.h"
 
 static ferry_status unary(const dml_call *call, dml_value *out)
@@ -127,6 +128,17 @@ static ferry_status replace(const dml_call *call, dml_value *out)
 {
     return ferry_matrix_replace(dml_matrix_at(call, 0), call->arguments[1].real,
                                 call->arguments[2].real, dml_new_matrix(out));
+}
+
+dml_fusion dml_cellwise_fusion(const dml_builtin *builtin)
+{
+    if (builtin->run == unary)
+        return (dml_fusion){.form = DML_FUSES_UNARY, .op = builtin->variant};
+    if (builtin->run == logarithm)
+        return (dml_fusion){.form = DML_FUSES_UNARY, .op = FERRY_OP_LOG};
+    if (builtin->run == binary)
+        return (dml_fusion){.form = DML_FUSES_BINARY, .op = builtin->variant};
+    return (dml_fusion){.form = builtin->run == if_else ? DML_FUSES_SELECT : DML_FUSES_NOT};
 }
 
 static const dml_signature takes_one = {

@@ -1,5 +1,7 @@
 #include "dml/passes/load.h"
 
+#include "dml/passes/fuse.h"
+#include "dml/passes/liveness.h"
 #include "dml/passes/modules.h"
 #include "dml/passes/resolve.h"
 #include "dml/passes/rewrite.h"
@@ -41,6 +43,8 @@ ferry_status dml_load(dml_program *program)
          function = function->reached.next) {
         DML_TRY(dml_resolve(program, function));
         DML_TRY(dml_rewrite(&program->arena, function));
+        DML_TRY(dml_mark_last_uses(&program->arena, function));
+        dml_mark_fusion(function);
     }
 
     program->failure = (dml_place){0};

@@ -1,6 +1,7 @@
 #include "dml/run/evaluate.h"
 
 #include "dml/builtins/builtin.h"
+#include "dml/run/defer.h"
 #include "dml/run/label.h"
 #include "dml/run/profile.h"
 #include "dml/values/indexing.h"
@@ -18,6 +19,21 @@ static inline int64_t begin_operation(const dml_machine *machine, const dml_expr
     if (machine->traced)
         dml_label(machine, expr, operation);
     return dml_profile_begin(machine->environment);
+}
+
+/** Runs it as part of a pass if it can be one. Otherwise `*out` is still unset. */
+static inline ferry_status try_fused(const dml_expr *expr, dml_value *operands, dml_value *out)
+{
+    if (expr->fusion.form == DML_FUSES_NOT)
+        return FERRY_OK;
+    return dml_apply_fused(expr->fusion, expr->may_defer, operands, out);
+}
+
+static ferry_status end_operation(const dml_machine *machine, const char *operation, int64_t begun,
+                                  dml_kind result)
+{
+    return (result == DML_DEFERRED ? dml_profile_end_deferred
+                                   : dml_profile_end)(machine->environment, operation, begun);
 }
 
 /* Expressions */
@@ -105,42 +121,44 @@ static ferry_status evaluate_unary(dml_machine *machine, const dml_expr *expr, d
     DML_TRY(push_operands(machine, expr, 1, &operand));
     const char *name = expr->unary == FERRY_OP_NOT ? "!X" : "-X";
     int64_t begun = begin_operation(machine, expr, name);
-    DML_TRY(dml_apply_unary(expr->unary, operand, out));
+    DML_TRY(try_fused(expr, operand, out));
+    if (out->kind == DML_UNSET)
+        DML_TRY(dml_apply_unary(expr->unary, operand, out));
     dml_machine_pop(machine, operand);
-    if (out->kind != DML_MATRIX)
-        return FERRY_OK;
-    return dml_profile_end(machine->environment, name, begun);
+    return dml_is_number(out) ? FERRY_OK : end_operation(machine, name, begun, out->kind);
 }
 
-static ferry_status apply_and_release(dml_machine *machine, const dml_expr *expr, dml_value *left,
-                                      dml_value *right, dml_value *out)
+static ferry_status apply_and_release(dml_machine *machine, const dml_expr *expr, dml_value pair[2],
+                                      dml_value *out)
 {
     const char *name = dml_operator_name(expr->binary);
     int64_t begun = begin_operation(machine, expr, name);
-    ferry_status status = dml_apply_binary(expr->binary, left, right, out);
-    dml_value_release(left);
-    dml_value_release(right);
-    if (status != FERRY_OK || out->kind != DML_MATRIX)
+    ferry_status status = try_fused(expr, pair, out);
+    if (status == FERRY_OK && out->kind == DML_UNSET)
+        status = dml_apply_binary(expr->binary, &pair[0], &pair[1], out);
+    dml_value_release(&pair[0]);
+    dml_value_release(&pair[1]);
+    if (status != FERRY_OK || (out->kind != DML_MATRIX && out->kind != DML_DEFERRED))
         return status;
-    return dml_profile_end(machine->environment, name, begun);
+    return end_operation(machine, name, begun, out->kind);
 }
 
 /** The heart of every scalar loop, so its operands alone stay off the machine's stack. */
 static ferry_status evaluate_binary(dml_machine *machine, const dml_expr *expr, dml_value *out)
 {
-    dml_value left = {0}, right = {0};
-    ferry_status status = evaluate(machine, expr->operands[0], &left);
+    dml_value pair[2] = {{0}};
+    ferry_status status = evaluate(machine, expr->operands[0], &pair[0]);
     if (status == FERRY_OK)
-        status = evaluate(machine, expr->operands[1], &right);
+        status = evaluate(machine, expr->operands[1], &pair[1]);
 
     if (status != FERRY_OK) {
-        dml_value_release(&left);
-        dml_value_release(&right);
+        dml_value_release(&pair[0]);
+        dml_value_release(&pair[1]);
         return status;
     }
-    if (dml_is_number(&left) && dml_is_number(&right))
-        return dml_apply_to_numbers(expr->binary, &left, &right, out);
-    return apply_and_release(machine, expr, &left, &right, out);
+    if (dml_is_number(&pair[0]) && dml_is_number(&pair[1]))
+        return dml_apply_to_numbers(expr->binary, &pair[0], &pair[1], out);
+    return apply_and_release(machine, expr, pair, out);
 }
 
 /** Pushes DML_BOUND_COUNT values: ints, or for a list names too. */
@@ -207,15 +225,19 @@ static ferry_status call_builtin(dml_machine *machine, const dml_expr *expr, siz
     dml_call call = {machine->environment, builtin, NULL, expr->operand_count};
     DML_TRY(push_operands(machine, expr, call.argument_count + builtin->signature->result_count,
                           &call.arguments));
-    DML_TRY(convert_arguments(machine, expr, builtin->signature, call.arguments));
 
     dml_value *results = call.arguments + call.argument_count;
     int64_t begun = begin_operation(machine, expr, builtin->name);
-    DML_TRY(builtin->run(&call, results));
+    DML_TRY(try_fused(expr, call.arguments, results));
+    dml_kind fused = expr->fusion.form == DML_FUSES_NOT ? DML_UNSET : results->kind;
+    if (fused == DML_UNSET) {
+        DML_TRY(convert_arguments(machine, expr, builtin->signature, call.arguments));
+        DML_TRY(builtin->run(&call, results));
+    }
     for (size_t i = 0; i < wanted; i++)
         out[i] = dml_value_take(&results[i]);
     dml_machine_pop(machine, call.arguments);
-    return dml_profile_end(machine->environment, builtin->name, begun);
+    return end_operation(machine, builtin->name, begun, fused);
 }
 
 /** In the callee's scope, so that a default may use the parameters before it. */
@@ -288,7 +310,7 @@ static inline ferry_status evaluate(dml_machine *machine, const dml_expr *expr, 
         [DML_EXPR_EXISTS] = evaluate_exists,     [DML_EXPR_REFUSAL] = evaluate_refusal,
     };
     /* Most operands are plain numbers, which are worth taking without a call. */
-    bool is_variable = expr->kind == DML_EXPR_VARIABLE || expr->kind == DML_EXPR_LAST_USE;
+    bool is_variable = dml_expr_is_variable(expr);
     if (is_variable || expr->kind == DML_EXPR_LITERAL) {
         const dml_value *known = is_variable ? &machine->variables[expr->slot] : &expr->literal;
         if (dml_is_number(known))
@@ -395,8 +417,11 @@ static ferry_status execute(dml_machine *machine, const dml_statement *statement
         [DML_STATEMENT_WHILE] = execute_while,
         [DML_STATEMENT_FOR] = execute_for,
     };
-    for (; statement; statement = statement->next)
+    for (; statement; statement = statement->next) {
         DML_TRY(executors[statement->kind](machine, statement));
+        for (size_t i = 0; i < statement->dead_count; i++)
+            dml_value_release(&machine->variables[statement->dead[i]]);
+    }
     return FERRY_OK;
 }
 

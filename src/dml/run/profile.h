@@ -17,4 +17,8 @@ static inline int64_t dml_profile_begin(const dml_environment *environment)
 ferry_status dml_profile_end(const dml_environment *environment, const char *operation,
                              int64_t begun);
 
+/** For one that has only joined a pass, which a later operation will be charged for. */
+ferry_status dml_profile_end_deferred(const dml_environment *environment, const char *operation,
+                                      int64_t begun);
+
 #endif

@@ -5,11 +5,11 @@
 #ifndef DML_SYNTAX_TREE_H
 #define DML_SYNTAX_TREE_H
 
+#include "dml/builtins/fusible.h"
 #include "dml/support/names.h"
 #include "dml/support/source.h"
 #include "dml/values/types.h"
 
-typedef struct dml_builtin dml_builtin;
 typedef struct dml_expr dml_expr;
 typedef struct dml_function dml_function;
 typedef struct dml_module dml_module;
@@ -31,7 +31,7 @@ typedef enum {
     DML_EXPR_BUILTIN,  /**< Arguments in the order of the parameters. */
     DML_EXPR_FUNCTION, /**< Likewise, for one of the script's own functions. */
     DML_EXPR_EXISTS,   /**< Whether its operand, a variable, has been given a value. */
-    DML_EXPR_LAST_USE, /**< A variable that is about to be overwritten, so need not be copied. */
+    DML_EXPR_LAST_USE, /**< A variable whose value is not read again, so need not be copied. */
     DML_EXPR_REFUSAL,  /**< What could not be resolved. It is an error to reach it. */
 } dml_expr_kind;
 
@@ -55,7 +55,17 @@ struct dml_expr {
     };
     /** NULL, or what is called in place of `function` unless the first argument is a matrix. */
     const dml_function *unless_matrix;
+
+    /* Set by passes/fuse.h */
+    dml_fusion fusion;
+    bool may_defer;   /**< Whatever reads its value can take a deferred one. */
+    bool is_repeated; /**< A deferred value of it joins more than one pass. */
 };
+
+static inline bool dml_expr_is_variable(const dml_expr *expr)
+{
+    return expr->kind == DML_EXPR_VARIABLE || expr->kind == DML_EXPR_LAST_USE;
+}
 
 typedef enum {
     DML_STATEMENT_ASSIGN, /**< Also `x += y`, and with no targets a call for its effects. */
@@ -73,7 +83,38 @@ struct dml_statement {
     dml_expr *value;       /**< What is assigned, a condition, or where a for loop starts. */
     dml_expr *last, *step; /**< Of a for loop. Without a step it counts up or down by 1. */
     dml_statement *body, *otherwise;
+    size_t *dead; /**< Slots that may still hold a value after it, which nothing will read. */
+    size_t dead_count;
 };
+
+/** A walk from a block's last statement to its first. It turns links, so it must be finished. */
+typedef struct {
+    dml_statement *earlier, *later;
+} dml_backwards;
+
+static inline dml_backwards dml_backwards_from_end(dml_statement *block)
+{
+    dml_backwards walk = {0};
+    while (block) {
+        dml_statement *next = block->next;
+        block->next = walk.earlier;
+        walk.earlier = block;
+        block = next;
+    }
+    return walk;
+}
+
+/** NULL after the first statement. The links from the one that it gives are as they were. */
+static inline dml_statement *dml_backwards_next(dml_backwards *walk)
+{
+    dml_statement *statement = walk->earlier;
+    if (statement) {
+        walk->earlier = statement->next;
+        statement->next = walk->later;
+        walk->later = statement;
+    }
+    return statement;
+}
 
 struct dml_function {
     const char *name;

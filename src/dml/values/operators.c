@@ -119,8 +119,7 @@ static ferry_status concatenate(dml_value *a, const dml_value *b, dml_value *out
     return dml_value_spell(b, &out->string);
 }
 
-/** DML is stricter than the library: but for a column with a row, only the right is repeated. */
-static bool shapes_conform(dml_shape a, dml_shape b)
+bool dml_shapes_conform(dml_shape a, dml_shape b)
 {
     bool fits = (b.rows == a.rows || b.rows == 1) && (b.cols == a.cols || b.cols == 1);
     bool is_outer = a.cols == 1 && b.rows == 1;
@@ -131,7 +130,7 @@ static ferry_status apply_to_matrices(ferry_binary_op op, const dml_value *a, co
                                       dml_value *out)
 {
     dml_shape left = dml_shape_of(a->matrix), right = dml_shape_of(b->matrix);
-    if (shapes_conform(left, right))
+    if (dml_shapes_conform(left, right))
         return ferry_matrix_binary(op, a->matrix, b->matrix, dml_new_matrix(out));
 
     const char *advice = "the shapes must be equal, or the right one a row or a column that fits";

@@ -12,6 +12,9 @@ const char *dml_operator_name(ferry_binary_op op);
 
 ferry_status dml_operator_parse(const char *name, ferry_binary_op *out);
 
+/** DML is stricter than the library: but for a column with a row, only the right is repeated. */
+bool dml_shapes_conform(dml_shape a, dml_shape b);
+
 ferry_status dml_apply_unary(ferry_unary_op op, const dml_value *a, dml_value *out);
 
 /** May take `*a` for its result, so that a string can grow in place. */

@@ -12,6 +12,8 @@ void dml_value_unshare(dml_value value)
         dml_text_release(value.string);
     else if (value.kind == DML_MATRIX)
         ferry_matrix_destroy(value.matrix);
+    else if (value.kind == DML_DEFERRED)
+        ferry_expression_destroy(value.deferred);
     else
         dml_list_release(value.list);
 }

@@ -10,6 +10,7 @@
 #include "dml/support/failure.h"
 #include "dml/support/text.h"
 
+#include <ferry/expression.h>
 #include <ferry/io.h>
 
 typedef enum {
@@ -20,6 +21,7 @@ typedef enum {
     DML_STRING,
     DML_MATRIX,
     DML_LIST,
+    DML_DEFERRED, /**< A matrix still to be computed. Only run/defer.h looks into one. */
 } dml_kind;
 
 /* The rest of lists is in list.h. */
@@ -36,6 +38,7 @@ typedef struct {
         dml_text *string;
         ferry_matrix *matrix;
         dml_list *list;
+        ferry_expression *deferred;
     };
 } dml_value;
 
@@ -66,6 +69,13 @@ static inline ferry_matrix **dml_new_matrix(dml_value *out)
 {
     *out = (dml_value){.kind = DML_MATRIX, .matrix = NULL};
     return &out->matrix;
+}
+
+/** Likewise for a ferry_expression_*() function. */
+static inline ferry_expression **dml_new_deferred(dml_value *out)
+{
+    *out = (dml_value){.kind = DML_DEFERRED, .deferred = NULL};
+    return &out->deferred;
 }
 
 /** A boolean, an int or a double. */
@@ -119,6 +129,8 @@ static inline ferry_status dml_value_copy(const dml_value *value, dml_value *out
 {
     if (value->kind == DML_MATRIX)
         return ferry_matrix_clone(value->matrix, dml_new_matrix(out));
+    if (value->kind == DML_DEFERRED)
+        return ferry_expression_clone(value->deferred, dml_new_deferred(out));
     if (value->kind == DML_STRING)
         value->string->owners++;
     else if (value->kind == DML_LIST)
