@@ -40,6 +40,10 @@ print("Nanoseconds: " + (time() - start))
 write(answer, "answer", format="binary")
 """
 
+# Some virtual machines drop cached files, and take seconds a gigabyte to back memory that has lain
+# idle. Holding the inputs just before a run spares every contender both, whatever ran before it.
+WARM_UP = "import numpy, sys; held = [numpy.fromfile(path, 'u1') for path in sys.argv[1:]]"
+
 
 @dataclass(frozen=True)
 class Places:
@@ -96,6 +100,8 @@ class Problem:
     def solve(self, contender: str) -> tuple[process.Run, workloads.Dense]:
         for old in self.folder.glob("answer*"):
             shutil.rmtree(old) if old.is_dir() else old.unlink()
+        inputs = self.folder / ("numpy" if contender == NUMPY else "binary")
+        self.run([sys.executable, "-c", WARM_UP, *inputs.iterdir()])
         ferry: list[str | Path] = [self.places.ferry, "--scripts", self.places.apache]
         if contender == NUMPY:
             run = self.run([sys.executable, HERE / "numpy_peer.py", self.name])
