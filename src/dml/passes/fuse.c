@@ -1,8 +1,7 @@
 #include "dml/passes/fuse.h"
 
 #include "dml/builtins/fusible.h"
-
-#include <string.h>
+#include "dml/passes/patterns.h"
 
 enum {
     /* A deferred value keeps its operands alive, so it does not wait long. */
@@ -21,7 +20,7 @@ static dml_fusion fusion_of(const dml_expr *expr)
         return (dml_fusion){.form = DML_FUSES_BINARY, .op = expr->binary};
     if (expr->kind != DML_EXPR_BUILTIN)
         return (dml_fusion){0};
-    if (strcmp(expr->builtin->name, "%*%") == 0)
+    if (is_builtin(expr, "%*%") && expr->operand_count == 2) /* with more, it has masks */
         return (dml_fusion){.form = DML_FUSES_OUTER_PRODUCT};
 
     size_t given = 0;
