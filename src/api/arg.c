@@ -3,19 +3,24 @@
 
 #include <limits.h>
 
-ferry_arg ferry_range(ferry_array *array, ferry_mode mode, size_t first, size_t count)
+static ferry_arg range_of(ferry_array *array, ferry_mode mode, size_t first, size_t count)
 {
     return ferry_arg_pack((ferry_arg_fields){.kind = FERRY_ARG_RANGE,
-                                             .type = ferry_array_type(array),
+                                             .type = array ? array->type : FERRY_U8,
                                              .array = array,
                                              .mode = mode,
                                              .first = first,
                                              .count = count});
 }
 
+ferry_arg ferry_range(ferry_array *array, ferry_mode mode, size_t first, size_t count)
+{
+    return range_of(array, mode, first, count);
+}
+
 ferry_arg ferry_whole(ferry_array *array, ferry_mode mode)
 {
-    return ferry_range(array, mode, 0, ferry_array_count(array));
+    return range_of(array, mode, 0, array ? array->count : 0);
 }
 
 ferry_arg ferry_pointer(ferry_ptr pointer, ferry_mode mode)

@@ -3,6 +3,7 @@
 #include "base/type.h"
 #include "residency/coherence.h"
 #include "tasks/resize.h"
+#include "tasks/unlisted.h"
 #include "trace/trace.h"
 
 #include <stdio.h>
@@ -51,6 +52,7 @@ void ferry_array_destroy(ferry_array *array)
     ferry_context *context = array->context;
     if (ferry_context_lock(context) != FERRY_OK)
         return;
+    ferry_unlisted_enter(context);
     ferry_array_release(array);
     pthread_mutex_unlock(&context->lock);
 }

@@ -11,6 +11,7 @@
 #include "tasks/dispatch.h"
 #include "tasks/piece.h"
 #include "tasks/queue.h"
+#include "tasks/unlisted.h"
 #include "tasks/wait.h"
 #include "tasks/watcher.h"
 #include "tasks/workers.h"
@@ -197,6 +198,7 @@ ferry_status ferry_context_create(const ferry_options *options, ferry_context **
 static void finish_work(ferry_context *context)
 {
     pthread_mutex_lock(&context->lock);
+    ferry_unlisted_enter(context);
     if (context->backlog) {
         for (ferry_task *view; (view = FERRY_LIST_FIRST(&context->views, ferry_task, link));)
             ferry_piece_end(view);
@@ -223,6 +225,7 @@ void ferry_context_destroy(ferry_context *context)
     ferry_exit_delist(context);
     ferry_trace_stop(context);
     ferry_check_stop(context);
+    ferry_unlisted_deinit(context);
     FERRY_LIST_EACH (event, &context->events, ferry_event, link)
         ferry_event_release(event);
     FERRY_LIST_EACH (program, &context->programs, ferry_program, link)

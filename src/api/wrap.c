@@ -42,7 +42,7 @@ ferry_status ferry_array_wrap(ferry_context *context, ferry_ptr memory, ferry_ar
 
 ferry_status ferry_wrapped_write_back(ferry_array *array)
 {
-    ferry_window *window = ferry_store_host_window(&array->store);
+    ferry_window *window = array->store.host_window;
     if (!window)
         return FERRY_OK;
     ferry_span all = ferry_store_span(&array->store);

@@ -5,9 +5,19 @@
 #include <ferry/status.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Zeroed, and to be given to free(); NULL means FERRY_ERR_HOST_MEMORY. */
 void *ferry_alloc(size_t size);
+
+/* Zeroes a small struct on a hot path. Past 80 bytes GCC would use a string instruction, which
+ * takes longer to start than these stores take in all. */
+static inline void ferry_zero(void *object, size_t size)
+{
+#pragma GCC unroll 16
+    for (size_t at = 0; at < size; at += 64)
+        memset((char *)object + at, 0, size - at < 64 ? size - at : 64);
+}
 
 /* Returns `items`, perhaps moved, with room for `count` > 0 of them; on failure NULL, and the old
  * items are untouched. */

@@ -110,7 +110,7 @@ void ferry_mirror_truncate(ferry_mirror *mirror, size_t position)
 ferry_status ferry_mirror_save(ferry_mirror *mirror)
 {
     for (size_t i = 0; i < mirror->changed.count; i++)
-        FERRY_TRY(store(mirror->array, mirror->changed.runs[i], mirror->bytes));
+        FERRY_TRY(store(mirror->array, ferry_set_runs(&mirror->changed)[i], mirror->bytes));
     ferry_mirror_discard(mirror);
     return FERRY_OK;
 }

@@ -90,7 +90,7 @@ static ferry_status find_array(const player *play, size_t number, ferry_array **
     FERRY_TRY(ferry_window_borrow(&play->context->executors->memory, store, NULL));
     if (recorded->kind != REPORT_WRAPPED) {
         ferry_set_clear(&store->written);
-        ferry_set_clear(&ferry_store_host_window(store)->current);
+        ferry_set_clear(&store->host_window->current);
     }
     return FERRY_OK;
 }

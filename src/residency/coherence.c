@@ -105,7 +105,7 @@ static ferry_status fill_unwritten(ferry_window *window, ferry_span span)
 static bool has_any(const ferry_window *from, const ferry_window *to, ferry_span span)
 {
     FERRY_EACH_RUN (run, &from->current, span)
-        if (!ferry_span_is_empty(ferry_set_first_gap(&to->current, run)))
+        if (!ferry_set_contains(&to->current, run))
             return true;
     return false;
 }
@@ -122,7 +122,7 @@ static distance distance_between(const ferry_window *from, const ferry_window *t
 
 ferry_status ferry_window_fetch(ferry_window *window, ferry_span span, ferry_fence *out_wait)
 {
-    if (ferry_span_is_empty(ferry_set_first_gap(&window->current, span)))
+    if (ferry_set_contains(&window->current, span))
         return FERRY_OK;
     FERRY_TRY(fill_unwritten(window, span));
     for (distance away = 0; away < DISTANCES; away++) {
@@ -164,6 +164,32 @@ ferry_status ferry_window_take_over(ferry_window *window, ferry_span span)
         if (other != window)
             FERRY_TRY(ferry_set_remove(&other->current, span));
     return ferry_losses_remove(&store->losses, span);
+}
+
+/* It walks the tree itself, since FERRY_TREE_EACH searches afresh for each window. */
+static bool is_current_elsewhere(const ferry_span_node *subtree, const ferry_window *window,
+                                 ferry_span span)
+{
+    for (; subtree && subtree->reach > span.begin; subtree = subtree->right) {
+        const ferry_window *other = (const ferry_window *)subtree;
+        if ((other != window && other->current.count && ferry_set_measure(&other->current, span)) ||
+            (subtree->left && is_current_elsewhere(subtree->left, window, span)))
+            return true;
+        if (subtree->span.begin >= span.end)
+            break;
+    }
+    return false;
+}
+
+bool ferry_window_is_ready(const ferry_window *window, ferry_span span, bool writes)
+{
+    const ferry_store *store = window->store;
+    if (store->losses.newest || !ferry_set_contains(&window->current, span))
+        return false;
+    if (writes && (!ferry_set_contains(&store->written, span) ||
+                   is_current_elsewhere(store->windows.root, window, span)))
+        return false;
+    return ferry_hazards_have_passed(&window->hazards, span, writes);
 }
 
 ferry_status ferry_store_gather_current(const ferry_store *store, const ferry_memory *memory,

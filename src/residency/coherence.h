@@ -18,6 +18,10 @@ ferry_status ferry_window_write_back(ferry_window *window, ferry_fence *out_wait
 /* Makes `window` the only holder of `span`. After a failure the span must be marked lost. */
 ferry_status ferry_window_take_over(ferry_window *window, ferry_span span);
 
+/* Whether the host could use `span` of its window now, with no record changed: there is nothing to
+ * fetch or wait for, and if it `writes`, nothing to take over. */
+bool ferry_window_is_ready(const ferry_window *window, ferry_span span, bool writes);
+
 /* Adds to `set` the bytes of `span` that are current anywhere in `memory`. */
 ferry_status ferry_store_gather_current(const ferry_store *store, const ferry_memory *memory,
                                         ferry_span span, ferry_span_set *set);

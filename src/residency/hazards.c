@@ -41,8 +41,7 @@ void ferry_hazards_order(const ferry_hazards *hazards, ferry_span span, bool wri
 {
     for (size_t i = 0; i < hazards->count; i++) {
         const ferry_hazard *hazard = &hazards->items[i];
-        if (!(writes || hazard->writes) || !ferry_span_overlaps(hazard->span, span) ||
-            ferry_fence_has_passed(hazard->done))
+        if (!ferry_hazard_conflicts(hazard, span, writes))
             continue;
         if (hazard->done.device == order->device)
             ferry_frontier_include(&order->local, hazard->done);

@@ -33,8 +33,24 @@ ferry_fence ferry_hazards_backlog(const ferry_hazards *hazards);
 /* Forgets those that have passed or that `hazard` implies, so one span needs two for each lane. */
 void ferry_hazards_add(ferry_hazards *hazards, ferry_hazard hazard);
 
+static inline bool ferry_hazard_conflicts(const ferry_hazard *hazard, ferry_span span, bool writes)
+{
+    return !ferry_fence_has_passed(hazard->done) && (writes || hazard->writes) &&
+           ferry_span_overlaps(hazard->span, span);
+}
+
 /* Extends `order` with the hazards that conflict with reading or writing `span`. */
 void ferry_hazards_order(const ferry_hazards *hazards, ferry_span span, bool writes,
                          ferry_order *order);
+
+/* Whether the host need wait for none of those. */
+static inline bool ferry_hazards_have_passed(const ferry_hazards *hazards, ferry_span span,
+                                             bool writes)
+{
+    for (size_t i = 0; i < hazards->count; i++)
+        if (ferry_hazard_conflicts(&hazards->items[i], span, writes))
+            return false;
+    return true;
+}
 
 #endif

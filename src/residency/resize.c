@@ -33,7 +33,7 @@ static void move_host_window(ferry_window *window, size_t size, ferry_pages *pag
 ferry_status ferry_store_resize(ferry_store *store, size_t size, ferry_pages *pages,
                                 ferry_fence *out_wait)
 {
-    ferry_window *host = ferry_store_host_window(store);
+    ferry_window *host = store->host_window;
     *out_wait = host ? ferry_window_busy_until(host) : (ferry_fence){0};
     if (out_wait->device)
         return FERRY_ERR_BUSY;
@@ -57,7 +57,7 @@ ferry_status ferry_store_resize(ferry_store *store, size_t size, ferry_pages *pa
 
 ferry_status ferry_store_discard(ferry_store *store, ferry_span span, ferry_fence *out_wait)
 {
-    ferry_window *host = ferry_store_host_window(store);
+    ferry_window *host = store->host_window;
     if (host) {
         ferry_order users = {0};
         ferry_window_order(host, span, true, &users);

@@ -65,7 +65,7 @@ static bool is_too_long(size_t length)
 
 static size_t length_in_use(const ferry_spill *spill)
 {
-    return spill->used.count ? spill->used.runs[spill->used.count - 1].end : 0;
+    return spill->used.count ? ferry_set_runs(&spill->used)[spill->used.count - 1].end : 0;
 }
 
 static void cut(ferry_spill *spill, size_t size)

@@ -14,6 +14,8 @@ static void enlist(ferry_window *window, ferry_memory *memory, ferry_store *stor
     ferry_list_append(stays ? &memory->anchors : &memory->windows, &window->link);
     if (store->is_anchored)
         store->anchor = window;
+    if (!memory->device)
+        store->host_window = window;
 }
 
 static void free_window(ferry_window *window)
@@ -79,18 +81,9 @@ free_window:
     return status;
 }
 
-ferry_window *ferry_store_host_window(const ferry_store *store)
-{
-    ferry_span first_byte = {0, 1};
-    FERRY_TREE_EACH (window, &store->windows, ferry_window, first_byte)
-        if (!window->memory->device)
-            return window;
-    return NULL;
-}
-
 ferry_status ferry_window_on_host(ferry_memory *host, ferry_store *store, ferry_window **out)
 {
-    *out = ferry_store_host_window(store);
+    *out = store->host_window;
     if (*out)
         return FERRY_OK;
     ferry_window *window = ferry_alloc(sizeof *window);
@@ -155,6 +148,8 @@ void ferry_window_destroy(ferry_window *window)
 {
     ferry_memory *memory = window->memory;
     ferry_tree_remove(&window->store->windows, &window->node);
+    if (!memory->device)
+        window->store->host_window = NULL;
     ferry_pager_cut(window, 0);
     if (memory->device) {
         FERRY_OBSERVE(memory->observer, window_going, window);

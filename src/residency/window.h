@@ -62,7 +62,8 @@ static inline ferry_memory *ferry_device_memory(const ferry_device *device)
 /* The contents of one array. Zeroed but for its size, it is new. */
 typedef struct {
     size_t size;
-    ferry_span_tree windows; /* in every memory */
+    ferry_span_tree windows;          /* in every memory */
+    struct ferry_window *host_window; /* the one of them on the host, if there is one yet */
     ferry_span_tree pasts;
     ferry_span_set written; /* all other bytes are zeros, which are never copied */
     ferry_losses losses;
@@ -133,9 +134,6 @@ ferry_status ferry_window_create(ferry_memory *device_memory, ferry_store *store
 
 /* The host keeps one window over the whole array, since untouched pages cost nothing. */
 ferry_status ferry_window_on_host(ferry_memory *host, ferry_store *store, ferry_window **out);
-
-/* The host's window if there is one yet, or else NULL. */
-ferry_window *ferry_store_host_window(const ferry_store *store);
 
 /* Gives a new store its window on the host, with every byte current. That is `borrowed` memory,
  * with address 0 for all there is, or else new memory, pinned by `device` unless that is NULL. */

@@ -55,8 +55,16 @@ static inline ferry_arg_fields ferry_arg_unpack(const ferry_arg *arg)
 
 static inline ferry_arg ferry_arg_pack(ferry_arg_fields fields)
 {
-    ferry_arg arg = {{0}};
-    memcpy(&arg, &fields, sizeof fields);
+    /* In registers, 16 bytes at a time, as callers copy it. A load that spans several recent stores
+     * stalls the processor. */
+    typedef uint32_t quad __attribute__((vector_size(16)));
+    uint32_t words[16] = {0};
+    memcpy(words, &fields, sizeof fields);
+    ferry_arg arg;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 16; i += 4)
+        memcpy(&arg.fields[i / 2], &(quad){words[i], words[i + 1], words[i + 2], words[i + 3]},
+               sizeof(quad));
     return arg;
 }
 

@@ -20,7 +20,7 @@ static ferry_status evict(const ferry_memory *memory, ferry_store *store, ferry_
 
 static ferry_status write_back(const ferry_store *store, ferry_fence *out_wait)
 {
-    ferry_window *host = ferry_store_host_window(store);
+    ferry_window *host = store->host_window;
     return host ? ferry_window_settle(host, host->node.span, out_wait) : FERRY_OK;
 }
 

@@ -41,11 +41,13 @@ ferry_stats ferry_context_count(const ferry_context *context)
 
 void ferry_array_init(ferry_array *array, ferry_context *context, ferry_type type, size_t count)
 {
-    *array = (ferry_array){.context = context,
-                           .references = 1,
-                           .type = type,
-                           .count = count,
-                           .store.size = count * ferry_type_size(type)};
+    ferry_zero(array, sizeof *array);
+    array->context = context;
+    array->references = 1;
+    array->type = type;
+    array->count = count;
+    array->element_size = ferry_type_size(type);
+    array->store.size = count * array->element_size;
     ferry_list_init(&array->accesses);
 }
 

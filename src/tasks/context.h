@@ -53,6 +53,13 @@ typedef struct {
     size_t largest_need; /* of any unfinished task, or more */
 } ferry_executor;
 
+/* Views that the graph has not been told of; see unlisted.h. */
+enum { FERRY_MOST_UNLISTED = 8 };
+typedef struct {
+    ferry_task *views[FERRY_MOST_UNLISTED]; /* each held, kept for reuse, or NULL */
+    size_t used;                            /* none beyond these is held */
+} ferry_unlisted;
+
 /* A horizon is a point on every lane of every device: a frontier for each executor. */
 typedef ferry_frontier *ferry_horizon;
 
@@ -79,7 +86,7 @@ struct ferry_array {
     ferry_link link;
     size_t references; /* the user's, and one for each access */
     ferry_type type;
-    size_t count;
+    size_t count, element_size;
     ferry_store store;
     char name[32];
     uint64_t number; /* an observer's, or 0 */
@@ -148,6 +155,7 @@ struct ferry_context {
     size_t backlog;     /* unfinished tasks */
     size_t active;      /* those of them that are neither blocked, starved nor held */
 
+    ferry_unlisted unlisted;
     ferry_workers workers;
     ferry_link waiters;
     pthread_cond_t progress;

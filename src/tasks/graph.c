@@ -3,6 +3,7 @@
 #include "tasks/horizon.h"
 #include "tasks/predecessors.h"
 #include "tasks/queue.h"
+#include "tasks/unlisted.h"
 
 enum {
     LOOKAHEAD = 256,    /* accesses to one array that are searched for a window's next use */
@@ -90,6 +91,7 @@ void ferry_graph_activate(ferry_task *task)
 ferry_status ferry_graph_add(ferry_task *task)
 {
     ferry_context *context = task->executor->context;
+    ferry_unlisted_enter(context);
     gathering found = {.stamp = ++context->stamp};
     ferry_visit_predecessors(task, gather, &found);
     if (found.count) {

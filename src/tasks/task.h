@@ -9,6 +9,8 @@
 #include "residency/claims.h"
 #include "tasks/context.h"
 
+#include <stdatomic.h>
+
 typedef struct {
     ferry_span_node node; /* all that the task touches */
     size_t origin;        /* where its index 0 lies */
@@ -143,7 +145,10 @@ struct ferry_task {
     union {
         ferry_launch_work launch;
         ferry_call_work call;
-        uint64_t holder; /* a view's thread */
+        struct {
+            uint64_t holder;         /* a view's thread */
+            atomic_bool is_unlisted; /* and held; whoever clears it releases it or enters it */
+        };
         struct {
             size_t size;
             ferry_pages pages;

@@ -5,6 +5,7 @@
 #include "tasks/dispatch.h"
 #include "tasks/graph.h"
 #include "tasks/horizon.h"
+#include "tasks/unlisted.h"
 #include "tasks/workers.h"
 
 #include <string.h>
@@ -131,6 +132,7 @@ static ferry_status check_can_end(const waiter *self)
     if (ferry_is_in_task(context))
         return ferry_error_set(FERRY_ERR_BUSY, "a task may not wait, or acquire a view; pass what "
                                                "it needs as an argument");
+    ferry_unlisted_enter(context);
     ferry_task *own_views = NULL;
     context->stamp++;
     reach_views(context, ferry_thread_id(), &own_views);

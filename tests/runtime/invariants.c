@@ -19,8 +19,9 @@ static const ferry_span everywhere = {0, SIZE_MAX};
 static void check_set(const ferry_span_set *set, ferry_span within)
 {
     for (size_t i = 0; i < set->count; i++) {
-        CHECK(!ferry_span_is_empty(set->runs[i]) && ferry_span_contains(within, set->runs[i]));
-        CHECK(i == 0 || set->runs[i - 1].end < set->runs[i].begin);
+        CHECK(!ferry_span_is_empty(ferry_set_runs(set)[i]) &&
+              ferry_span_contains(within, ferry_set_runs(set)[i]));
+        CHECK(i == 0 || ferry_set_runs(set)[i - 1].end < ferry_set_runs(set)[i].begin);
     }
 }
 

@@ -34,7 +34,7 @@ static void a_span_set_is_a_set_of_bytes(void **state)
         for (size_t i = 0; i < LENGTH; i++)
             assert_int_equal(seen[i], i < within.begin || i >= within.end ? 0 : has[i] ? 'r' : 'g');
         for (size_t i = 1; i < set.count; i++)
-            assert_true(set.runs[i - 1].end < set.runs[i].begin);
+            assert_true(ferry_set_runs(&set)[i - 1].end < ferry_set_runs(&set)[i].begin);
     }
     ferry_set_clear(&set);
 }
