@@ -7,97 +7,63 @@ static uint64_t priority(const ferry_span_node *node)
     return (bits ^ (bits >> 32)) * 0xd6e8feb86659fd93U;
 }
 
-static bool precedes(const ferry_span_node *a, const ferry_span_node *b)
+/* Returns whether its reach has changed. */
+static bool refresh(ferry_span_node *node)
 {
-    if (a->span.begin != b->span.begin)
-        return a->span.begin < b->span.begin;
-    return (uintptr_t)a < (uintptr_t)b;
-}
-
-static ferry_span_node *refresh(ferry_span_node *node)
-{
+    size_t before = node->reach;
     node->reach = node->span.end;
     if (node->left)
         node->reach = ferry_max(node->reach, node->left->reach);
     if (node->right)
         node->reach = ferry_max(node->reach, node->right->reach);
-    return node;
+    return node->reach != before;
 }
 
-/* Parts a subtree into the nodes before `pivot` and those after it. */
-static void split(ferry_span_node *root, const ferry_span_node *pivot, ferry_span_node **before,
-                  ferry_span_node **after)
+/* Hangs `heir`, which may be NULL, where `node` hangs. */
+static void replace(ferry_span_tree *tree, const ferry_span_node *node, ferry_span_node *heir)
 {
-    if (!root) {
-        *before = *after = NULL;
-    } else if (precedes(root, pivot)) {
-        split(root->right, pivot, &root->right, after);
-        *before = refresh(root);
-    } else {
-        split(root->left, pivot, before, &root->left);
-        *after = refresh(root);
-    }
+    ferry_span_node *parent = node->parent;
+    *(!parent ? &tree->root : parent->left == node ? &parent->left : &parent->right) = heir;
+    if (heir)
+        heir->parent = parent;
 }
 
-static ferry_span_node *join(ferry_span_node *before, ferry_span_node *after)
+/* Rotates a node above its parent. */
+static void lift(ferry_span_tree *tree, ferry_span_node *node)
 {
-    if (!before || !after)
-        return before ? before : after;
-    if (priority(before) > priority(after)) {
-        before->right = join(before->right, after);
-        return refresh(before);
-    }
-    after->left = join(before, after->left);
-    return refresh(after);
-}
-
-static ferry_span_node *with(ferry_span_node *root, ferry_span_node *node)
-{
-    if (!root || priority(node) > priority(root)) {
-        split(root, node, &node->left, &node->right);
-        return refresh(node);
-    }
-    ferry_span_node **side = precedes(node, root) ? &root->left : &root->right;
-    *side = with(*side, node);
-    return refresh(root);
-}
-
-static ferry_span_node *without(ferry_span_node *root, ferry_span_node *node)
-{
-    if (root == node)
-        return join(node->left, node->right);
-    ferry_span_node **side = precedes(node, root) ? &root->left : &root->right;
-    *side = without(*side, node);
-    return refresh(root);
-}
-
-static ferry_span_node *search(ferry_span_node *root, ferry_span span, const ferry_span_node *after)
-{
-    for (; root && root->reach > span.begin; root = root->right) {
-        if (!after || precedes(after, root)) {
-            ferry_span_node *found = search(root->left, span, after);
-            if (found)
-                return found;
-            if (ferry_span_overlaps(root->span, span))
-                return root;
-        }
-        if (root->span.begin >= span.end)
-            break;
-    }
-    return NULL;
+    ferry_span_node *parent = node->parent;
+    bool is_left = parent->left == node;
+    ferry_span_node **inner = is_left ? &node->right : &node->left;
+    replace(tree, parent, node);
+    *(is_left ? &parent->left : &parent->right) = *inner;
+    if (*inner)
+        (*inner)->parent = parent;
+    *inner = parent;
+    parent->parent = node;
+    node->reach = parent->reach;
+    refresh(parent);
 }
 
 void ferry_tree_insert(ferry_span_tree *tree, ferry_span_node *node)
 {
-    tree->root = with(tree->root, node);
+    ferry_span span = node->span;
+    ferry_span_node **place = &tree->root, *parent = NULL;
+    while (*place) {
+        parent = *place;
+        parent->reach = ferry_max(parent->reach, span.end);
+        place = span.begin < parent->span.begin ? &parent->left : &parent->right;
+    }
+    *node = (ferry_span_node){.span = span, .reach = span.end, .parent = parent};
+    *place = node;
+    while (node->parent && priority(node) > priority(node->parent))
+        lift(tree, node);
 }
 
 void ferry_tree_remove(ferry_span_tree *tree, ferry_span_node *node)
 {
-    tree->root = without(tree->root, node);
-}
-
-void *ferry_tree_next(const ferry_span_tree *tree, ferry_span span, const ferry_span_node *after)
-{
-    return search(tree->root, span, after);
+    while (node->left && node->right)
+        lift(tree, priority(node->left) > priority(node->right) ? node->left : node->right);
+    replace(tree, node, node->left ? node->left : node->right);
+    for (ferry_span_node *above = node->parent; above && refresh(above);)
+        above = above->parent;
 }

@@ -31,7 +31,7 @@ static ferry_status add_stay(whereabouts *array, ferry_span span, size_t task)
 
 static ferry_status end_stays(whereabouts *array, ferry_span span)
 {
-    for (stay *one; (one = ferry_tree_next(&array->stays, span, NULL));) {
+    for (stay *one; (one = ferry_tree_first(&array->stays, span));) {
         stay old = *one;
         ferry_tree_remove(&array->stays, &one->node);
         free(one);

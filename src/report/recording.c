@@ -27,7 +27,7 @@ ferry_status report_trace_find(report_trace *trace, uint64_t number, double time
                                report_recording **out)
 {
     ferry_span key = {number, number + 1};
-    place *found = ferry_tree_next(&trace->places, key, NULL);
+    place *found = ferry_tree_first(&trace->places, key);
     if (!found) {
         FERRY_TRY(REPORT_APPEND(trace->contexts, {.number = number, .start = time, .stop = time}));
         found = ferry_alloc(sizeof *found);

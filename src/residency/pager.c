@@ -285,7 +285,7 @@ ferry_status ferry_pager_pin(ferry_window *window, ferry_span span)
     for (size_t at = ferry_round_down(span.begin, pager->chunk_size); at < span.end;
          at += pager->chunk_size) {
         ferry_span whole = {at, at + pager->chunk_size};
-        if (!ferry_tree_next(&window->chunks, whole, NULL))
+        if (!ferry_tree_first(&window->chunks, whole))
             FERRY_TRY(add_chunk(window, whole));
     }
     FERRY_TREE_EACH (one, &window->chunks, chunk, span)
