@@ -75,6 +75,14 @@ typedef struct {
     size_t whole[3];         /* the size of the launch that it is a piece of */
 } ferry_launch_piece;
 
+/* The last parameter of a kernel that was rewritten for OpenCL, a ulong16. It is one, since drivers
+ * pay for each parameter at every launch. Any further array has a long after it, for its offset. */
+enum { FERRY_VECTOR_OFFSETS = 8 };
+typedef struct {
+    uint64_t whole[4], end[4]; /* the fourth of each is 1 */
+    int64_t offsets[FERRY_VECTOR_OFFSETS];
+} ferry_piece_vector;
+
 typedef struct {
     enum {
         FERRY_COMMAND_COPY, /* with a buffer on at least one side */

@@ -1,5 +1,6 @@
 #include "kernel/rewrite.h"
 
+#include "backend/backend.h"
 #include "base/text.h"
 #include "kernel/outline.h"
 
@@ -7,7 +8,7 @@
 #include <string.h>
 
 /* Pieces are placed by the global offset, which get_global_id() includes and the other functions do
- * not. ferry_whole is the kernel's parameter, so a size query that hides in an included file fails
+ * not. ferry_whole is the kernel's variable, so a size query that hides in an included file fails
  * to compile rather than answering for one piece. */
 static const char prelude[] =
     "static inline bool ferry_is_past(ulong4 end)\n"
@@ -50,7 +51,7 @@ static bool is_array(const ferry_param_tokens *param)
 
 static void rewrite_params(editor *edit, const ferry_declaration *declaration)
 {
-    size_t count = 0;
+    size_t count = 0, arrays = 0;
     for (ferry_param_tokens param = {0}; ferry_next_param(declaration, &param); count++) {
         if (!is_array(&param))
             continue;
@@ -59,7 +60,9 @@ static void rewrite_params(editor *edit, const ferry_declaration *declaration)
             ferry_text_print(&edit->text, "ferry_base_");
         }
         copy_up_to(edit, param.end->text);
-        ferry_text_print(&edit->text, ", long ferry_offset_%zu", count);
+        if (arrays >= FERRY_VECTOR_OFFSETS)
+            ferry_text_print(&edit->text, ", long ferry_offset_%zu", arrays);
+        arrays++;
     }
     const ferry_token *first = ferry_token_next(declaration->open);
     if (!count && first != declaration->close) {
@@ -67,11 +70,15 @@ static void rewrite_params(editor *edit, const ferry_declaration *declaration)
         edit->copied += first->length; /* "void" */
     }
     copy_up_to(edit, declaration->close->text);
-    ferry_text_print(&edit->text, "%sulong4 ferry_whole, ulong4 ferry_end", count ? ", " : "");
+    ferry_text_print(&edit->text, "%sulong16 ferry_bounds", count ? ", " : "");
 }
 
+/* `index` is among the arrays. */
 static void redeclare(ferry_text *text, const ferry_param_tokens *param, size_t index)
 {
+    if (index < FERRY_VECTOR_OFFSETS)
+        ferry_text_print(text, " long ferry_offset_%zu = (long)ferry_bounds.s%zX;", index,
+                         offsetof(ferry_piece_vector, offsets) / sizeof(uint64_t) + index);
     for (const ferry_token *token = param->first; token < param->end; token++) {
         if (token == param->name && ferry_token_is(token + 1, "[")) {
             ferry_text_print(text, " (*%.*s)", (int)token->length, token->text);
@@ -98,12 +105,13 @@ static const char *first_statement(const ferry_declaration *definition)
 static void open_body(editor *edit, const ferry_declaration *definition, bool is_guarded)
 {
     copy_up_to(edit, first_statement(definition));
-    size_t index = 0;
-    for (ferry_param_tokens param = {0}; ferry_next_param(definition, &param); index++)
+    ferry_text_print(&edit->text, " ulong4 ferry_whole = ferry_bounds.s0123;");
+    size_t arrays = 0;
+    for (ferry_param_tokens param = {0}; ferry_next_param(definition, &param);)
         if (is_array(&param))
-            redeclare(&edit->text, &param, index);
+            redeclare(&edit->text, &param, arrays++);
     if (is_guarded)
-        ferry_text_print(&edit->text, " if (ferry_is_past(ferry_end)) return;");
+        ferry_text_print(&edit->text, " if (ferry_is_past(ferry_bounds.s4567)) return;");
 }
 
 ferry_status ferry_rewrite(const char *source, const ferry_tokens *tokens, const char *name,

@@ -1,9 +1,9 @@
 /* Rewrites a kernel so that it can run as one piece of a launch, on windows of its arrays.
  *
  * A window may start at any element, which a sub-buffer cannot, so each array parameter becomes a
- * buffer and a signed offset in bytes (a long), and the original is declared at the top of the
- * body. A wrapper kernel would be simpler, but silently corrupts __local arrays on PoCL. Two ulong4
- * parameters are added last: the size of the whole launch, and where this piece ends.
+ * buffer and a signed offset in bytes, and the original is declared at the top of the body. A
+ * wrapper kernel would be simpler, but silently corrupts __local arrays on PoCL. The offsets come,
+ * with the piece's bounds, in one more parameter; see ferry_piece_vector in backend.h.
  *
  * Lines are added only ahead of the source, so its #line still holds in the compiler's log. */
 #ifndef FERRY_KERNEL_REWRITE_H

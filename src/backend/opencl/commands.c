@@ -5,6 +5,7 @@
 
 /* What every clEnqueue call takes besides its own arguments. */
 typedef struct {
+    const ferry_driver *driver;
     ferry_lane lane;
     cl_command_queue queue;
     cl_uint after_count;
@@ -57,48 +58,17 @@ static cl_int map(const slot *at, ferry_place place, size_t size)
     return result;
 }
 
-/* Sets a kernel's arguments in order, and keeps the first error. */
-typedef struct {
-    cl_kernel kernel;
-    cl_uint index;
-    cl_int result;
-} arg_setter;
-
-static void pass(arg_setter *setter, const void *value, size_t size)
-{
-    if (setter->result == CL_SUCCESS)
-        setter->result = ferry_cl.SetKernelArg(setter->kernel, setter->index++, size, value);
-}
-
-static void pass_sizes(arg_setter *setter, const size_t sizes[3])
-{
-    cl_ulong4 vector = {.s = {sizes[0], sizes[1], sizes[2], 1}};
-    pass(setter, &vector, sizeof vector);
-}
-
 static ferry_status launch(const slot *at, const ferry_launch_piece *piece)
 {
-    arg_setter setter = {.kernel = piece->program->kernel};
-    for (const ferry_launch_arg *arg = piece->args; arg < piece->args + piece->arg_count; arg++) {
-        if (arg->kind == FERRY_PASS_BUFFER) {
-            cl_mem memory = (cl_mem)arg->buffer;
-            pass(&setter, &memory, sizeof(cl_mem));
-            pass(&setter, &arg->offset, sizeof arg->offset);
-        } else {
-            pass(&setter, arg->value, arg->size);
-        }
-    }
-    pass_sizes(&setter, piece->whole);
-    pass_sizes(&setter, piece->end);
-    FERRY_TRY(ferry_opencl_check(setter.result, "setting a kernel's arguments"));
-
+    FERRY_TRY(ferry_opencl_set_args(at->driver, piece));
     size_t global[3];
     for (unsigned d = 0; d < 3; d++)
         global[d] = ferry_round_up(piece->end[d] - piece->first[d], piece->local[d]);
-    return ferry_opencl_check(
-        ferry_cl.EnqueueNDRangeKernel(at->queue, setter.kernel, piece->dimensions, piece->first,
-                                      global, piece->local, at->after_count, at->after, at->done),
-        "launching a kernel");
+    return ferry_opencl_check(ferry_cl.EnqueueNDRangeKernel(at->queue, piece->program->kernel,
+                                                            piece->dimensions, piece->first, global,
+                                                            piece->local, at->after_count,
+                                                            at->after, at->done),
+                              "launching a kernel");
 }
 
 static ferry_status enqueue(const slot *at, const ferry_command *command)
@@ -131,7 +101,8 @@ ferry_status ferry_opencl_enqueue(ferry_driver *driver, ferry_lane lane,
     cl_event events[FERRY_LANES], done;
     for (size_t i = 0; i < after_count; i++)
         events[i] = (cl_event)after[i];
-    slot at = {lane, driver->lanes[lane], (cl_uint)after_count, after_count ? events : NULL, &done};
+    slot at = {driver, lane, driver->lanes[lane], (cl_uint)after_count, after_count ? events : NULL,
+               &done};
     FERRY_TRY(enqueue(&at, command));
 
     /* Another queue may hang on an event that was never flushed. The command is enqueued by now, so

@@ -5,7 +5,7 @@
 
 void ferry_opencl_free(ferry_driver *driver, ferry_buffer *buffer)
 {
-    (void)driver;
+    driver->buffers_freed++;
     (void)ferry_cl.ReleaseMemObject((cl_mem)buffer);
 }
 
@@ -139,6 +139,7 @@ ferry_status ferry_opencl_allocate_visible(ferry_driver *driver, ferry_space spa
 
 void ferry_opencl_free_visible(ferry_driver *driver, ferry_space space, ferry_visible memory)
 {
+    driver->buffers_freed++;
     if (memory.buffer)
         release(driver, (cl_mem)memory.buffer,
                 driver->svm == FERRY_SHARING_AT_ONCE ? NULL : memory.address);

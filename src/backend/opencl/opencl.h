@@ -68,12 +68,25 @@ struct ferry_driver {
     cl_command_queue lanes[FERRY_LANES];
     cl_command_queue allocations; /* waiting on it waits for no kernel or copy */
     ferry_sharing svm;
+    uint64_t buffers_freed;
     bool is_processor;
 };
+
+/* What a kernel holds from its last launch, of its first parameters that are no wider than a word.
+ * Zeroed, it holds nothing. */
+typedef struct {
+    struct {
+        uint64_t word;
+        size_t size;
+    } args[32];
+    ferry_piece_vector bounds;
+    uint64_t buffers_freed; /* the driver's, at the time */
+} ferry_opencl_held;
 
 struct ferry_executable {
     cl_program program;
     cl_kernel kernel;
+    ferry_opencl_held held;
 };
 
 /* loader.c */
@@ -106,6 +119,9 @@ ferry_status ferry_opencl_build(ferry_driver *driver, const ferry_build_request 
                                 ferry_built *out);
 ferry_status ferry_opencl_save(ferry_executable *program, void **out_binary, size_t *out_size);
 void ferry_opencl_discard(ferry_executable *program);
+
+/* args.c */
+ferry_status ferry_opencl_set_args(const ferry_driver *driver, const ferry_launch_piece *piece);
 
 /* commands.c */
 ferry_status ferry_opencl_enqueue(ferry_driver *driver, ferry_lane lane,
