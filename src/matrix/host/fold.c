@@ -53,24 +53,33 @@ INLINED real fold_strip(term_id term, merge_id merge, const real *a, const real 
     return result;
 }
 
-/* Folds a row into FEW_LANES values. Its last cells overlap those before, which count only once. */
+/* Merges the cells from `first` into the lanes; of a last line, only into those from `first_lane`.
+ */
+INLINED void fold_line(term_id term, merge_id merge, real lanes[FEW_LANES], const real *a,
+                       const real *b, size_t first, bool is_last, real first_lane, real neutral)
+{
+    static const real numbers[FEW_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+#pragma GCC unroll 1 /* so that it becomes one vector, not eight statements */
+    for (size_t lane = 0; lane < FEW_LANES; lane++) {
+        real next = term_of(term, a[first + lane], b[term == TERM_PRODUCT ? first + lane : 0],
+                            (real)(int)(first + 1) + numbers[lane]);
+        bool counts = !is_last | (numbers[lane] >= first_lane);
+        lanes[lane] = merged(merge, lanes[lane], counts ? next : neutral);
+    }
+}
+
+/* The last line of a row overlaps the one before, whose cells count only once. */
 INLINED void fold_into_lanes(term_id term, merge_id merge, real *restrict out, const real *a,
-                             const real *b, size_t b_step, int count, real neutral)
+                             const real *b, size_t count, real neutral)
 {
     real lanes[FEW_LANES];
-    for (int lane = 0; lane < FEW_LANES; lane++)
+    for (size_t lane = 0; lane < FEW_LANES; lane++)
         lanes[lane] = neutral;
-    for (int done = 0; done < count; done += FEW_LANES) {
-        int first = done < count - FEW_LANES ? done : count - FEW_LANES;
-        const real *x = a + first, *y = b + first * b_step;
-#pragma GCC unroll 1
-        for (int lane = 0; lane < FEW_LANES; lane++) {
-            real column = (real)(first + 1) + (real)lane;
-            real next = term_of(term, x[lane], y[lane * b_step], column);
-            lanes[lane] = merged(merge, lanes[lane], column > (real)done ? next : neutral);
-        }
-    }
-    for (int lane = 0; lane < FEW_LANES; lane++)
+    for (size_t first = 0; first + FEW_LANES < count; first += FEW_LANES)
+        fold_line(term, merge, lanes, a, b, first, false, 0, neutral);
+    fold_line(term, merge, lanes, a, b, count - FEW_LANES, true, (real)(int)(-count % FEW_LANES),
+              neutral);
+    for (size_t lane = 0; lane < FEW_LANES; lane++)
         out[lane] = lanes[lane];
 }
 
@@ -87,7 +96,7 @@ INLINED void fold_short_rows(term_id term, merge_id merge, real *out, const real
     real eighths[STRIP], quarters[STRIP / 2], halves[STRIP / 4];
     for (size_t row = 0; row < rows; row++)
         fold_into_lanes(term, merge, eighths + row * FEW_LANES, a + row * cols,
-                        b + row * b_row_step, term == TERM_PRODUCT, (int)cols, neutral);
+                        b + row * b_row_step, cols, neutral);
     merge_pairs(merge, quarters, eighths, 4 * rows);
     merge_pairs(merge, halves, quarters, 2 * rows);
     merge_pairs(merge, out, halves, rows);

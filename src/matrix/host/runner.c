@@ -54,6 +54,9 @@ void TYPED(runner_prepare)(runner *self)
         runs += runs_needed[program->spreads[i]];
     self->run = smaller(RUNNER_POOL / larger(runs, 1) / LINE * LINE - LINE, LONGEST_RUN);
 
+    self->share = parts_of(self->run / LINE, program->step_count) * LINE;
+    self->stream_count = 0;
+
     size_t stride = self->run + LINE, used = smaller(self->run, self->count);
     for (size_t i = 0; i + 1 < program->step_count; i++)
         self->buffers[MAX_LEAVES + i] = self->pool + slots[i] * stride;
@@ -61,7 +64,9 @@ void TYPED(runner_prepare)(runner *self)
     for (size_t i = 0; i < program->leaf_count; i++) {
         spread how = program->spreads[i];
         self->buffers[i] = buffer;
-        if (how == SPREAD_CONSTANT || how == SPREAD_CELL)
+        if (how == SPREAD_FULL)
+            self->streams[self->stream_count++] = self->leaves[i];
+        else if (how == SPREAD_CONSTANT || how == SPREAD_CELL)
             TYPED(repeat_cell)(buffer, *self->leaves[i], used);
         else if (how == SPREAD_ROW && lays_out_rows(self))
             repeat_row(buffer, self->leaves[i], self->width, used + self->width);
@@ -106,6 +111,15 @@ static size_t load_leaves(runner *self, size_t first, size_t count, const real *
     return count;
 }
 
+/* The steps would otherwise take turns with memory, so each asks for a share of the next run. */
+INLINED void fetch_ahead(const runner *self, size_t first, size_t count)
+{
+    size_t end = smaller(first + count, self->count);
+    for (size_t i = 0; i < self->stream_count; i++)
+        for (size_t at = first; at < end; at += LINE)
+            __builtin_prefetch(self->streams[i] + at);
+}
+
 void TYPED(runner_compute)(runner *self, real *out, size_t first, size_t count)
 {
     const cell_program *program = self->program;
@@ -114,6 +128,7 @@ void TYPED(runner_compute)(runner *self, real *out, size_t first, size_t count)
         length = load_leaves(self, first + done, smaller(self->run, count - done), values);
         for (size_t i = 0; i < program->step_count; i++) {
             cell_step step = program->steps[i];
+            fetch_ahead(self, first + done + self->run + i * self->share, self->share);
             real *result = i + 1 < program->step_count ? self->buffers[MAX_LEAVES + i] : out + done;
             TYPED(apply_to_cells)
             (step.op, result, values[step.in[0]], values[step.in[1]], values[step.in[2]], length);

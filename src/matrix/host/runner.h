@@ -14,7 +14,9 @@ typedef struct {
     size_t count;                   /* of all the cells */
 
     /* Set by runner_prepare() */
-    size_t run;
+    size_t run, share; /* cells at a time, and of those for each step to fetch ahead */
+    const real *streams[MAX_LEAVES];
+    size_t stream_count;
     real *buffers[MAX_VALUES];
     _Alignas(64) real pool[RUNNER_POOL];
 } runner;
