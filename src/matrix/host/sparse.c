@@ -18,7 +18,7 @@ VECTORIZED void TYPED(work_on_block)(const ferry_ptr *views, sparse_plan plan, r
     const uint32_t *columns = views[4].data ? views[4].data : views[3].data;
     const real *values = views[5].data ? views[5].data : views[3].data;
     for (size_t i = 0; i < plan.tile_count; i++) {
-        tile_view t = tile_at(tiles, views[3].data, i);
+        tile_view t = tile_at(plan, tiles, views[3].data, i);
         if (plan.job == SPARSE_JOIN)
             join_parts(plan, tiles, t, i, 0, 1, out, parts, neutral);
         else

@@ -6,7 +6,7 @@ __kernel void sparse_rows(__global real *out, __global real *parts,
                           real neutral)
 {
     ulong index = get_group_id(0);
-    tile_view t = tile_at(tiles, offsets, index);
+    tile_view t = tile_at(plan, tiles, offsets, index);
     if (plan.job == SPARSE_JOIN)
         join_parts(plan, tiles, t, index, 0, 1, out, parts, neutral);
     else

@@ -89,7 +89,7 @@ __kernel void sparse_rows(__global real *out, __global real *parts,
     __local real staged[TILE_ENTRIES], shares[GROUP];
     ulong index = get_group_id(0);
     uint id = get_local_id(0);
-    tile_view t = tile_at(tiles, offsets, index);
+    tile_view t = tile_at(plan, tiles, offsets, index);
     __global real *to = t.is_part ? parts + index * plan.width : out + t.block_row * plan.width;
     bool resume = plan.resume && !t.is_part;
 

@@ -35,7 +35,7 @@ typedef real quad __attribute__((vector_size(4 * sizeof(real)), aligned(sizeof(r
 enum {
     CACHED_CELLS = 1 << 16, /* a factor no larger than this is probably in the cache */
     ROWS_TOGETHER = 4,
-    ROWS_AHEAD = 16,
+    ROWS_AHEAD = 32,
     LINE_CELLS = 64 / sizeof(real),
     LINES_FETCHED = 4, /* the processor sees the rest of a longer row coming */
 };
@@ -49,8 +49,10 @@ typedef struct {
 INLINED void fetch_row(__global const real *row, uint64_t width)
 {
     FETCH_EARLY(row);
-    for (uint32_t line = 1; line < LINES_FETCHED && line * LINE_CELLS < width; line++)
-        FETCH_EARLY(row + line * LINE_CELLS);
+    if (width > LINE_CELLS)
+        FETCH_EARLY(row + LINE_CELLS);
+    for (uint32_t line = 2; line < LINES_FETCHED && width > 2 * LINE_CELLS; line++)
+        FETCH_EARLY(row + smaller(line * LINE_CELLS, width - 1));
     FETCH_EARLY(row + width - 1);
 }
 
@@ -94,8 +96,10 @@ INLINED void add_rows(const picked_rows *picked, uint32_t count, __global real *
 /* For `count` entries of one row. `out` is their samples, or else that row of the product. */
 INLINED void work_on_entries(sparse_job job, uint32_t count, sparse_plan plan, __global real *out,
                              __global const uint32_t *columns, __global const real *values,
-                             __global const real *left, __global const real *b)
+                             __global const real *left, __global const real *b, bool fetches)
 {
+    for (uint32_t i = 0; i < count && fetches; i++)
+        fetch_row(b + columns[i + ROWS_AHEAD] * plan.width, plan.width);
     picked_rows picked;
     for (uint32_t i = 0; i < count; i++)
         picked.rows[i] = b + (columns[i] - plan.b_first) * plan.width;
@@ -117,8 +121,8 @@ INLINED void work_on_rows(sparse_job job, sparse_plan plan, tile_view t, __globa
                           __global const real *left, __global const real *b)
 {
     bool is_band = plan.b_count < plan.cols;
-    bool fetches = !is_band && plan.b_count * plan.width > CACHED_CELLS;
-    uint32_t fetched = fetches ? 0 : t.entries;
+    bool fetches =
+        !is_band && plan.b_count * plan.width > CACHED_CELLS && t.later_entries >= ROWS_AHEAD;
     for (uint32_t row = 0; row < t.rows; row++) {
         uint32_t i = row_begin(t, row), end = row_end(t, row);
         while (is_band && i < end && columns[i] < plan.b_first)
@@ -132,14 +136,13 @@ INLINED void work_on_rows(sparse_job job, sparse_plan plan, tile_view t, __globa
             for (uint64_t col = 0; col < plan.width; col++)
                 out[first_cell + col] = 0;
         while (i < end) {
-            for (uint64_t due = smaller(i + ROWS_AHEAD, t.entries); fetched < due; fetched++)
-                fetch_row(b + columns[fetched] * plan.width, plan.width);
             __global real *to = out + (job == SPARSE_SAMPLE ? i : first_cell);
             if (end - i >= ROWS_TOGETHER) {
-                work_on_entries(job, ROWS_TOGETHER, plan, to, columns + i, values + i, of_row, b);
+                work_on_entries(job, ROWS_TOGETHER, plan, to, columns + i, values + i, of_row, b,
+                                fetches);
                 i += ROWS_TOGETHER;
             } else {
-                work_on_entries(job, 1, plan, to, columns + i, values + i, of_row, b);
+                work_on_entries(job, 1, plan, to, columns + i, values + i, of_row, b, fetches);
                 i++;
             }
         }

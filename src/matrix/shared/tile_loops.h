@@ -4,13 +4,15 @@
 
 enum {
     NEAR_COLUMNS = 64,
-    FETCH_DISTANCE = 48,
+    /* In entries: for the cells that they pick, and for themselves. */
+    CELLS_AHEAD = 48,
+    ENTRIES_AHEAD = 192,
 };
 
 /* In a banded matrix each row ends near the last one, and the processor sees what is coming. */
 INLINED bool is_scattered(sparse_plan plan, tile_view t, __global const uint32_t *columns)
 {
-    if (plan.cols <= CACHED_CELLS || t.entries == 0)
+    if (plan.cols <= CACHED_CELLS || t.entries == 0 || t.later_entries < ENTRIES_AHEAD)
         return false;
     if (t.rows < 2 || row_end(t, 0) == 0 || row_end(t, 1) == row_end(t, 0))
         return true;
@@ -22,21 +24,23 @@ INLINED void multiply_by_vector(tile_view t, bool fetches, __global real *out,
                                 __global const uint32_t *columns, __global const real *values,
                                 __global const real *b)
 {
-    uint64_t i = 0, last = t.entries - 1;
+    uint64_t i = 0;
     for (uint32_t row = 0; row < t.rows; row++) {
         uint64_t end = row_end(t, row);
         real even = 0, odd = 0;
         for (; i + 1 < end; i += 2) {
             if (fetches) {
-                FETCH_EARLY(b + columns[smaller(i + FETCH_DISTANCE, last)]);
-                FETCH_EARLY(b + columns[smaller(i + FETCH_DISTANCE + 1, last)]);
+                FETCH_EARLY(b + columns[i + CELLS_AHEAD]);
+                FETCH_EARLY(b + columns[i + CELLS_AHEAD + 1]);
+                FETCH_EARLY(values + i + ENTRIES_AHEAD);
+                FETCH_EARLY(columns + i + ENTRIES_AHEAD);
             }
             even += values[i] * b[columns[i]];
             odd += values[i + 1] * b[columns[i + 1]];
         }
         if (i < end) {
             if (fetches)
-                FETCH_EARLY(b + columns[smaller(i + FETCH_DISTANCE, last)]);
+                FETCH_EARLY(b + columns[i + CELLS_AHEAD]);
             even += values[i] * b[columns[i]];
             i++;
         }

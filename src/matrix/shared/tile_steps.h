@@ -7,12 +7,13 @@ typedef struct {
     uint64_t row, entry;             /* in the matrix */
     uint64_t block_row, block_entry; /* in the views */
     uint32_t rows, entries;
-    bool is_part; /* of a long row */
+    uint64_t later_entries; /* in the views */
+    bool is_part;           /* of a long row */
     __global const uint64_t *offsets;
 } tile_view;
 
-INLINED tile_view tile_at(__global const tile_start *tiles, __global const uint64_t *offsets,
-                          uint64_t index)
+INLINED tile_view tile_at(sparse_plan plan, __global const tile_start *tiles,
+                          __global const uint64_t *offsets, uint64_t index)
 {
     tile_view t;
     t.row = tiles[index].row;
@@ -21,6 +22,7 @@ INLINED tile_view tile_at(__global const tile_start *tiles, __global const uint6
     t.block_entry = t.entry - tiles[0].entry;
     t.rows = (uint32_t)larger(tiles[index + 1].row - t.row, 1);
     t.entries = (uint32_t)(tiles[index + 1].entry - t.entry);
+    t.later_entries = tiles[plan.tile_count].entry - tiles[index + 1].entry;
     t.offsets = offsets + t.block_row;
     t.is_part = t.offsets[1] - t.offsets[0] > TILE_ENTRIES;
     return t;
