@@ -77,12 +77,18 @@ FERRY_API ferry_status ferry_matrix_sample_multiply(const ferry_matrix *w, ferry
 
 /* Building a matrix from its nonzeros */
 
-/** Collects entries, at 16 bytes each, and frees them as the matrix grows. For one thread. */
+/**
+ * Collects entries. While they come in order, each cell at most once, they go straight into the
+ * matrix. Otherwise they take 16 bytes each, which are freed as it grows. For one thread.
+ */
 typedef struct ferry_builder ferry_builder;
 
 /** `type` is FERRY_F64 or FERRY_F32. The matrix's size need not be known until the end. */
 FERRY_API ferry_status ferry_builder_create(ferry_engine *engine, ferry_type type,
                                             ferry_builder **out);
+
+/** A hint, before the first entry, that about `count` will come. It saves copying them. */
+FERRY_API void ferry_builder_expect(ferry_builder *builder, size_t count);
 
 /**
  * Adds `count` entries, in any order, though row by row is quickest. Those for one cell are summed

@@ -1,13 +1,13 @@
 /* Building a matrix from its nonzeros, and reading them back. */
 #include "matrix/forms.h"
 #include "matrix/reserved.h"
+#include "matrix/sparse/collector.h"
 #include "matrix/sparse/convert.h"
-#include "matrix/sparse/sorter.h"
 
 #include <stdlib.h>
 
 struct ferry_builder {
-    sorter entries;
+    collector entries;
     bool has_failed;
 };
 
@@ -21,15 +21,21 @@ ferry_status ferry_builder_create(ferry_engine *engine, ferry_type type, ferry_b
     *out = calloc(1, sizeof **out);
     if (!*out)
         return no_memory_for("a builder");
-    (*out)->entries = sorter_for((layout){.engine = engine, .type = type});
+    collector_init(&(*out)->entries, (layout){.engine = engine, .type = type});
     return FERRY_OK;
 }
 
 void ferry_builder_destroy(ferry_builder *builder)
 {
     if (builder)
-        sorter_clear(&builder->entries);
+        collector_clear(&builder->entries);
     free(builder);
+}
+
+void ferry_builder_expect(ferry_builder *builder, size_t count)
+{
+    if (builder)
+        builder->entries.expected = count;
 }
 
 static ferry_status check_builder(const ferry_builder *builder, bool has_arrays)
@@ -60,7 +66,7 @@ ferry_status ferry_builder_add(ferry_builder *builder, size_t count, const size_
         TRY(check_cell(rows[i], cols[i]));
     builder->has_failed = true;
     for (size_t i = 0; i < count; i++)
-        TRY(sorter_add(&builder->entries, rows[i], cols[i], values[i]));
+        TRY(collector_add(&builder->entries, rows[i], cols[i], values[i]));
     builder->has_failed = false;
     return FERRY_OK;
 }
@@ -82,7 +88,7 @@ ferry_status ferry_builder_add_rows(ferry_builder *builder, size_t first_row, si
     builder->has_failed = true;
     for (size_t row = 0; row < rows; row++)
         for (uint64_t i = offsets[row]; i < offsets[row + 1]; i++)
-            TRY(sorter_add(&builder->entries, first_row + row, cols[i], values[i]));
+            TRY(collector_add(&builder->entries, first_row + row, cols[i], values[i]));
     builder->has_failed = false;
     return FERRY_OK;
 }
@@ -94,6 +100,9 @@ ferry_status ferry_builder_finish(ferry_builder *builder, size_t rows, size_t co
         *out = NULL;
     TRY(check_builder(builder, out));
     TRY(matrix_check_form(form));
+    builder->has_failed = true;
+    TRY(collector_drain(&builder->entries));
+    builder->has_failed = false;
     layout least = builder->entries.extent;
     if (least.rows > rows || least.cols > cols)
         return ferry_error_set(FERRY_ERR_ARGUMENT,
@@ -101,7 +110,7 @@ ferry_status ferry_builder_finish(ferry_builder *builder, size_t rows, size_t co
                                least.rows, least.cols, rows, cols);
     TRY(layout_check_sparse(layout_sized(least, rows, cols), 0));
     csr *made;
-    ferry_status status = sorter_finish(&builder->entries, rows, cols, &made);
+    ferry_status status = collector_finish(&builder->entries, rows, cols, &made);
     status = matrix_from_csr(made, status, form, out);
     builder->has_failed = status != FERRY_OK;
     return status;

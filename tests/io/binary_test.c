@@ -1,8 +1,10 @@
 /* SystemDS's binary blocks, spelled out byte by byte. tests/cli can check them against SystemDS. */
 #include "io/files.h"
+#include "support/random.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define INT(last) "\0\0\0" last
 #define DOUBLE(first_two) first_two "\0\0\0\0\0\0"
@@ -115,6 +117,39 @@ static void a_long_dense_block_is_read_exactly_and_only_once(void **state)
     assert_fails(try_read("x", NO_OPTIONS), FERRY_ERR_FORMAT, "is a block in it twice?");
 }
 
+/* Its blocks are of every kind, and a band of them is empty. */
+static void a_sparse_matrix_of_many_blocks_is_read_exactly(void **state)
+{
+    (void)state;
+    enum { ROWS = 3001, COLS = 1003, CELL_COUNT = ROWS * COLS };
+    double *cells = calloc(CELL_COUNT, sizeof *cells);
+    assert_non_null(cells);
+    uint64_t seed = 1;
+    for (size_t i = 0; i < CELL_COUNT; i++) {
+        size_t band = i / COLS / 1000, one_in = i % COLS >= 1000 ? 1 : band == 0 ? 100 : 5000;
+        if (band != 1 && random_below(&seed, one_in) == 0)
+            cells[i] = (double)i;
+    }
+    assert_ok(write_and_destroy(matrix_of(FERRY_F64, ROWS, COLS, cells), "x",
+                                OPTIONS(.format = FERRY_FORMAT_BINARY)));
+    assert_reads_as("x", NO_OPTIONS, ROWS, COLS, cells);
+    free(cells);
+}
+
+static void sparse_blocks_come_in_any_order_but_only_once(void **state)
+{
+    (void)state;
+    enum { SIDE = 40 };
+    put_text("x.mtd", "{\"rows\": 40, \"cols\": 40, \"rows_in_block\": 2, \"cols_in_block\": 2, "
+                      "\"nnz\": 3}");
+#define AT(row, col) BLOCK("\x2d", row, col, "\2", "\2") "\1" INT("\1") INT("\1") INT("\0") TWO
+    static const double cells[SIDE * SIDE] = {[SIDE] = 2, [SIDE + 4] = 2, [3 * SIDE] = 2};
+    put_bytes("x", BYTES(HEADER AT("\1", "\3") AT("\2", "\1") AT("\1", "\1")));
+    assert_reads_as("x", NO_OPTIONS, SIDE, SIDE, cells);
+    put_bytes("x", BYTES(HEADER AT("\1", "\3") AT("\1", "\3") AT("\2", "\1")));
+    assert_fails(try_read("x", NO_OPTIONS), FERRY_ERR_FORMAT, "is a block in it twice?");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -123,6 +158,8 @@ int main(void)
         file_test(bad_files_give_block_and_cause),
         file_test(a_written_block_is_as_systemds_writes_it),
         file_test(a_long_dense_block_is_read_exactly_and_only_once),
+        file_test(a_sparse_matrix_of_many_blocks_is_read_exactly),
+        file_test(sparse_blocks_come_in_any_order_but_only_once),
     };
     return cmocka_run_group_tests(tests, start_engine, stop_engine);
 }

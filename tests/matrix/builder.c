@@ -61,6 +61,50 @@ static void builder_sums_entries_in_any_order(void **state)
     ferry_builder_destroy(builder);
 }
 
+/* Entries in order go straight into the matrix, until one is not, however late that comes. */
+static void builder_takes_entries_in_order(void **state)
+{
+    const setting *s = setting_of(state);
+    const size_t hints[] = {0, 100, 1000000, SIZE_MAX};
+    ferry_builder *builder = builder_in(s);
+    for (uint64_t i = 0, seed = 1; i < 2 * COUNT(hints); i++) {
+        table want = table_zeros(1500, 70);
+        ferry_builder_expect(builder, hints[i / 2]);
+        for (size_t at = 700; at < 100000; at += 1 + random_below(&seed, 20)) {
+            want.cells[at] = (double)random_below(&seed, 9); /* some are zeros */
+            add_one(builder, at / want.cols, at % want.cols, want.cells[at]);
+        }
+        ferry_matrix *got;
+        assert_int_equal(ferry_builder_finish(builder, 1000, 70, FERRY_FORM_AUTO, &got),
+                         FERRY_ERR_ARGUMENT);
+        for (size_t row = 0; row < want.rows && i % 2; row += 7) {
+            add_one(builder, row, 0, 0.5);
+            *cell(want, row, 0) += 0.5;
+        }
+        assert_ok(ferry_builder_finish(builder, want.rows, want.cols, FERRY_FORM_AUTO, &got));
+        check_nonzeros(got, want, 64);
+        assert_equal(got, want);
+    }
+    ferry_builder_destroy(builder);
+}
+
+/* Neither half is a float, though their sum is. */
+static void builder_sums_floats_as_doubles(void **state)
+{
+    ferry_builder *builder;
+    assert_ok(ferry_builder_create(setting_of(state)->engine, FERRY_F32, &builder));
+    for (size_t col = 0; col < 5000; col++)
+        add_one(builder, 0, col, 1 + 0x1p-30);
+    add_one(builder, 0, 0, -1);
+    ferry_matrix *got;
+    double value;
+    assert_ok(ferry_builder_finish(builder, 9, 5000, FERRY_FORM_SPARSE, &got));
+    assert_ok(ferry_matrix_get(got, 0, 0, &value));
+    assert_true(value == 0x1p-30);
+    ferry_matrix_destroy(got);
+    ferry_builder_destroy(builder);
+}
+
 static void builder_takes_csr_rows_and_drops_zeros(void **state)
 {
     const setting *s = setting_of(state);
@@ -111,5 +155,7 @@ static void builder_refuses_what_lies_outside(void **state)
 }
 
 SUITE(builder, cmocka_unit_test(builder_sums_entries_in_any_order),
+      cmocka_unit_test(builder_takes_entries_in_order),
+      cmocka_unit_test(builder_sums_floats_as_doubles),
       cmocka_unit_test(builder_takes_csr_rows_and_drops_zeros),
       cmocka_unit_test(builder_refuses_what_lies_outside));

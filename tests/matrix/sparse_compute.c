@@ -200,7 +200,7 @@ static void sparse_values_are_converted_where_they_lie(void **state)
         uint64_t turns = conversions(s, FERRY_CSR_TO_CSC);
         check_conversions(s, a, 2);
         check_conversions(s, a, -3);
-        if (s->on_device && !s->roomy) /* once for the pattern, and once for each way back */
+        if (!s->roomy) /* once for the pattern, and once for each way back */
             assert_int_equal(conversions(s, FERRY_CSR_TO_CSC), turns + 3);
         table_free(a);
     }

@@ -14,6 +14,8 @@ enum {
     DENSE_FROM_ONE_IN = 4,
     ALWAYS_DENSE_CELLS = 256,
     VIEWS_PER_BUDGET = 8,
+    TALLEST_BAND = 1 << 16,
+    BLOCKS_PER_BAND = 4,
     MOST_CELLS_PER_ENTRY = 64, /* in a view that may have to come from disk */
 };
 
@@ -49,7 +51,8 @@ static ferry_status check_sparse_size(const char *path, size_t rows, size_t cols
 ferry_status ferry_entries_init(ferry_target target, const char *path, size_t rows, size_t cols,
                                 size_t count, ferry_entries *out)
 {
-    *out = (ferry_entries){.target = target, .path = path, .cols = cols};
+    *out = (ferry_entries){.target = target, .path = path, .cols = cols, .expected = count};
+    out->band_limit = BLOCKS_PER_BAND * ferry_target_block(target);
     out->batch = malloc(sizeof *out->batch);
     if (!out->batch)
         return ferry_file_memory_error(path);
@@ -62,17 +65,27 @@ ferry_status ferry_entries_init(ferry_target target, const char *path, size_t ro
 
 void ferry_entries_deinit(ferry_entries *entries)
 {
+    ferry_band_deinit(&entries->band);
     ferry_builder_destroy(entries->builder);
     ferry_array_destroy(entries->array);
     free(entries->batch);
 }
 
+static ferry_status start_builder(ferry_entries *entries)
+{
+    if (entries->builder)
+        return FERRY_OK;
+    FERRY_TRY(
+        ferry_builder_create(entries->target.engine, entries->target.type, &entries->builder));
+    if (!entries->array && entries->expected != FERRY_UNKNOWN)
+        ferry_builder_expect(entries->builder, entries->expected);
+    return FERRY_OK;
+}
+
 static ferry_status give_to_builder(ferry_entries *entries, size_t first, size_t count)
 {
     const ferry_entry_batch *batch = entries->batch;
-    if (!entries->builder)
-        FERRY_TRY(
-            ferry_builder_create(entries->target.engine, entries->target.type, &entries->builder));
+    FERRY_TRY(start_builder(entries));
     return ferry_builder_add(entries->builder, count, batch->rows + first, batch->cols + first,
                              batch->values + first);
 }
@@ -172,6 +185,16 @@ static ferry_status flush(ferry_entries *entries)
         return store_batch(entries, true);
     FERRY_TRY(give_to_builder(entries, 0, entries->batch->count));
     entries->batch->count = 0;
+    return ferry_band_flush(&entries->band, entries->builder);
+}
+
+ferry_status ferry_entries_begin_band(ferry_entries *entries, size_t first_row, size_t rows)
+{
+    if (entries->array)
+        return FERRY_OK;
+    FERRY_TRY(ferry_blame_file(flush(entries), entries->path));
+    entries->band.first_row = first_row;
+    entries->band.rows = rows <= TALLEST_BAND ? rows : 0;
     return FERRY_OK;
 }
 
@@ -192,8 +215,14 @@ ferry_status ferry_entries_add(ferry_entries *entries, size_t row, size_t col, d
 {
     entries->nonzeros += is_nonzero(entries, value);
     note_order(entries, row, col);
-    return push(entries->batch, row, col, value) ? ferry_blame_file(flush(entries), entries->path)
-                                                 : FERRY_OK;
+    bool is_full;
+    if (!ferry_band_has_row(&entries->band, row))
+        is_full = push(entries->batch, row, col, value);
+    else if (ferry_band_add(&entries->band, row, col, value))
+        is_full = ferry_band_count(&entries->band) == entries->band_limit;
+    else
+        return ferry_file_memory_error(entries->path);
+    return is_full ? ferry_blame_file(flush(entries), entries->path) : FERRY_OK;
 }
 
 static ferry_status store_cells(ferry_entries *entries, size_t first, const double *values,
@@ -234,6 +263,7 @@ ferry_status ferry_entries_add_cells(ferry_entries *entries, size_t row, size_t 
 static ferry_status finish(ferry_entries *entries, size_t rows, size_t cols, ferry_matrix **out)
 {
     FERRY_TRY(flush(entries));
+    ferry_band_deinit(&entries->band);
     if (!entries->array)
         return ferry_builder_finish(entries->builder, rows, cols, FERRY_FORM_AUTO, out);
     if (entries->builder)

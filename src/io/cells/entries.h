@@ -5,6 +5,7 @@
 #ifndef FERRY_IO_ENTRIES_H
 #define FERRY_IO_ENTRIES_H
 
+#include "io/cells/band.h"
 #include "io/cells/target.h"
 
 #include <ferry/sparse.h>
@@ -17,7 +18,9 @@ typedef struct {
     ferry_entry_batch *batch;
     ferry_builder *builder; /* Beside an array, it takes entries that are too far apart to view. */
     ferry_array *array;
-    size_t cols;
+    size_t cols, expected;
+    ferry_band band;
+    size_t band_limit; /* The entries that it may hold. */
 
     size_t nonzeros;           /* Entries that are not zero in the matrix's type. */
     size_t next_row, next_col; /* The cell after the last entry. */
@@ -29,6 +32,12 @@ ferry_status ferry_entries_init(ferry_target target, const char *path, size_t ro
                                 size_t count, ferry_entries *out);
 
 void ferry_entries_deinit(ferry_entries *entries);
+
+/*
+ * A hint that the next entries are all of those in `rows` rows from `first_row`, and that within
+ * each row they come from left to right. `rows` may be 0, to take it back.
+ */
+ferry_status ferry_entries_begin_band(ferry_entries *entries, size_t first_row, size_t rows);
 
 /* The indexes count from 0, and lie inside the matrix. */
 ferry_status ferry_entries_add(ferry_entries *entries, size_t row, size_t col, double value);

@@ -17,8 +17,8 @@ typedef struct {
     tile_start *tiles;       /* for planning; one more than `tile_count` */
     ferry_array *tile_array; /* the same, for tasks */
 
-    /* The transposed pattern, once a device has needed it. For values, it has each entry's index
-     * in this one, as uint32_t. */
+    /* The transposed pattern, once a device or a second owner has needed it. For values, it has
+     * each entry's index in this one, as uint32_t. */
     struct csr *_Atomic turned;
     bool is_turned; /* it is another's, and gets none of its own, or they would pile up */
 } pattern;

@@ -40,18 +40,28 @@ ferry_status layout_check_dense(layout of)
                            of.rows, of.cols, dense_bytes(of) / GIB, host_capacity(of) / GIB);
 }
 
+static double sparse_bytes(layout of, size_t nonzeros)
+{
+    return (double)nonzeros * (double)(sizeof(uint32_t) + ferry_type_size(of.type)) +
+           (double)of.rows * sizeof(uint64_t);
+}
+
+bool layout_holds_sparse(layout of, size_t nonzeros)
+{
+    return sparse_bytes(of, nonzeros) <= host_capacity(of);
+}
+
 ferry_status layout_check_sparse(layout of, size_t nonzeros)
 {
     if (of.rows > FERRY_SPARSE_MAX || of.cols > FERRY_SPARSE_MAX)
         return ferry_error_set(FERRY_ERR_ARGUMENT,
                                "a sparse matrix has at most %d rows and columns, not %zu x %zu",
                                FERRY_SPARSE_MAX, of.rows, of.cols);
-    double bytes = (double)nonzeros * (double)(sizeof(uint32_t) + ferry_type_size(of.type)) +
-                   (double)of.rows * sizeof(uint64_t);
-    if (bytes <= host_capacity(of))
+    if (layout_holds_sparse(of, nonzeros))
         return FERRY_OK;
     return ferry_error_set(FERRY_ERR_HOST_MEMORY,
                            "a %zu x %zu matrix with %zu nonzeros would take %.1f GiB; the host can "
                            "hold %.1f GiB",
-                           of.rows, of.cols, nonzeros, bytes / GIB, host_capacity(of) / GIB);
+                           of.rows, of.cols, nonzeros, sparse_bytes(of, nonzeros) / GIB,
+                           host_capacity(of) / GIB);
 }

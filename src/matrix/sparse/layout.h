@@ -62,6 +62,9 @@ static inline double value_rounded(ferry_type type, double value)
 
 bool layout_suits_sparse(layout of, size_t nonzeros);
 
+/* Whether the host could ever hold that many entries. */
+bool layout_holds_sparse(layout of, size_t nonzeros);
+
 /* Each refuses, with the size, what could never be held in that form. */
 ferry_status layout_check_dense(layout of);
 ferry_status layout_check_sparse(layout of, size_t nonzeros);

@@ -38,47 +38,6 @@ bool csr_spreads_on_device(const csr *a)
     return stays_on_device(a, (double)rows * (double)a->layout.cols);
 }
 
-static ferry_status turn_pattern(const csr *a, csr **out)
-{
-    csr *made;
-    TRY(source_transpose(source_numbered(source_of_csr(a), 0), &made));
-    ferry_array *indexes;
-    ferry_status status = trace_indexes(made, &indexes);
-    ferry_array_destroy(made->values);
-    made->values = indexes;
-    made->layout.type = a->layout.type;
-    made->pattern->is_turned = true;
-    return csr_publish(made, status, out);
-}
-
-static ferry_status reorder(const csr *out, const csr *a, ferry_array *indexes)
-{
-    pattern by_index = pattern_indexing(out->pattern, indexes);
-    csr view = {
-        .layout = layout_sized(out->layout, out->layout.rows, by_index.count),
-        .pattern = &by_index,
-        .values = out->values,
-    };
-    site at = layout_device(a->layout);
-    return csr_gather(&at, &view, (operand){SPREAD_ROW, csr_values(a)});
-}
-
-ferry_status csr_transpose_on_device(const csr *a, csr **out)
-{
-    csr *turned = a->pattern->turned, *made = NULL;
-    if (a->pattern->is_turned) {
-        source origin = source_numbered(source_of_csr(a), 0);
-        ferry_status status = source_transpose(origin, &made);
-        return trace_back(made, status, &origin, 1, out);
-    }
-    if (!turned) {
-        TRY(turn_pattern(a, &turned));
-        turned = csr_cache(&a->pattern->turned, turned);
-    }
-    TRY(csr_create_like(turned, &made));
-    return csr_publish(made, reorder(made, a, turned->values), out);
-}
-
 ferry_status csr_spread_on_device(const csr *a, ferry_array *out)
 {
     uint64_t start = conversion_start();

@@ -9,9 +9,6 @@
 bool csr_transposes_on_device(const csr *a);
 bool csr_spreads_on_device(const csr *a);
 
-/* The host transposes the pattern, once for all the matrices that share it. */
-ferry_status csr_transpose_on_device(const csr *a, csr **out);
-
 /* `out` is all zeros. TILE_HEIGHT of its rows must be within max_whole. */
 ferry_status csr_spread_on_device(const csr *a, ferry_array *out);
 

@@ -42,7 +42,7 @@ void sorter_clear(sorter *s)
 {
     free_chunks(s->first);
     free(s->batch);
-    *s = sorter_for(s->extent);
+    *s = sorter_for(s->like);
 }
 
 /* Making runs */
@@ -99,8 +99,7 @@ static ferry_status add_chunk(sorter *s, const keyed_entry *sorted, size_t count
     s->last = c;
 
     ferry_ptr view;
-    TRY(ferry_array_create(s->extent.engine->context, FERRY_STRUCT(keyed_entry), count,
-                           &c->entries));
+    TRY(ferry_array_create(s->like.engine->context, FERRY_STRUCT(keyed_entry), count, &c->entries));
     TRY(ferry_acquire_host(ferry_whole(c->entries, FERRY_OVERWRITE), &view));
     memcpy(view.data, sorted, count * sizeof *sorted);
     ferry_release(&view);
@@ -110,7 +109,7 @@ static ferry_status add_chunk(sorter *s, const keyed_entry *sorted, size_t count
 static ferry_status store_batch(sorter *s)
 {
     TRY(sort_batch(s));
-    size_t step = smaller(CHUNK_ENTRIES, window_stride(s->extent));
+    size_t step = smaller(CHUNK_ENTRIES, window_stride(s->like));
     for (size_t first = 0; first < s->batched; first += step)
         TRY(add_chunk(s, s->batch + first, smaller(step, s->batched - first)));
     s->batched = 0;
@@ -128,6 +127,23 @@ ferry_status sorter_make_room(sorter *s)
     s->batch = batch;
     s->batch_capacity = capacity;
     return FERRY_OK;
+}
+
+ferry_status sorter_add_all(sorter *s, source a, bool transposes)
+{
+    reader r = reader_in_order(a);
+    ferry_status status = FERRY_OK;
+    for (size_t row = 0; row < a.layout.rows && status == FERRY_OK; row++) {
+        entries found;
+        status = reader_row(&r, row, &found);
+        for (size_t i = 0; i < found.count && status == FERRY_OK; i++) {
+            size_t col = found.columns[i];
+            status = sorter_add(s, transposes ? col : row, transposes ? row : col,
+                                entry_value(&found, i));
+        }
+    }
+    reader_close(&r);
+    return status;
 }
 
 /* Merging them */
@@ -255,7 +271,7 @@ static ferry_status merge_runs(sorter *s, writer *w)
 ferry_status sorter_finish(sorter *s, size_t rows, size_t cols, csr **out)
 {
     writer w;
-    writer_begin(&w, layout_sized(s->extent, rows, cols), s->count);
+    writer_begin(&w, layout_sized(s->like, rows, cols), s->count);
     ferry_status status = w.status == FERRY_OK ? merge_runs(s, &w) : w.status;
     sorter_clear(s);
     return writer_end(&w, status, out);

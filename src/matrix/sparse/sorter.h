@@ -5,17 +5,22 @@
 #ifndef FERRY_MATRIX_SPARSE_SORTER_H
 #define FERRY_MATRIX_SPARSE_SORTER_H
 
-#include "matrix/sparse/csr.h"
+#include "matrix/sparse/reader.h"
 
 typedef struct {
     uint64_t key; /* the row, then the column */
     double value;
 } keyed_entry;
 
+static inline uint64_t entry_key(size_t row, size_t col)
+{
+    return (uint64_t)row << 32 | col;
+}
+
 typedef struct chunk chunk;
 
 typedef struct {
-    layout extent; /* the least that holds every entry */
+    layout like; /* for its engine and type */
     size_t count;
 
     keyed_entry *batch;
@@ -28,7 +33,7 @@ typedef struct {
 
 static inline sorter sorter_for(layout of)
 {
-    return (sorter){.extent = layout_sized(of, 0, 0)};
+    return (sorter){.like = of};
 }
 
 ferry_status sorter_make_room(sorter *s);
@@ -38,14 +43,15 @@ static inline ferry_status sorter_add(sorter *s, size_t row, size_t col, double 
 {
     if (s->batched == s->batch_capacity)
         TRY(sorter_make_room(s));
-    s->batch[s->batched++] = (keyed_entry){(uint64_t)row << 32 | col, value};
+    s->batch[s->batched++] = (keyed_entry){entry_key(row, col), value};
     s->count++;
-    s->extent.rows = larger(s->extent.rows, row + 1);
-    s->extent.cols = larger(s->extent.cols, col + 1);
     return FERRY_OK;
 }
 
-/* Sums the entries of each cell into a matrix no smaller than the extent. Clears the sorter. */
+/* Adds the entries of `a`, which is sparse, or else those of its transpose. */
+ferry_status sorter_add_all(sorter *s, source a, bool transposes);
+
+/* Sums the entries of each cell into a matrix that holds them all. Clears the sorter. */
 ferry_status sorter_finish(sorter *s, size_t rows, size_t cols, csr **out);
 
 void sorter_clear(sorter *s);

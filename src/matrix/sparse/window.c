@@ -1,5 +1,7 @@
 #include "matrix/sparse/window.h"
 
+#include "matrix/shared/tiles.h"
+
 enum { LONGEST_STRIDE = 1 << 16 };
 
 size_t window_stride(layout of)
@@ -24,6 +26,7 @@ window window_counting(size_t first_number)
 
 static ferry_status show_numbers(window *w, size_t first, size_t count)
 {
+    count = larger(count, TILE_ENTRIES);
     double *numbers = malloc(count * sizeof *numbers);
     if (!numbers)
         return no_memory_for("the numbers of a row's entries");

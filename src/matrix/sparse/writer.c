@@ -46,6 +46,25 @@ static ferry_status make_room(writer *w)
     return FERRY_OK;
 }
 
+void writer_pause(writer *w)
+{
+    window_close(&w->offsets);
+    window_close(&w->columns);
+    window_close(&w->values);
+    w->room = w->count;
+}
+
+void writer_set_size(writer *w, size_t rows, size_t cols)
+{
+    window_close(&w->offsets);
+    if (w->status == FERRY_OK)
+        w->status = ferry_array_resize(w->offsets.array, rows + 1);
+    if (w->status == FERRY_OK)
+        w->made->layout = layout_sized(w->made->layout, rows, cols);
+    else
+        w->room = w->count;
+}
+
 bool writer_advance(writer *w, size_t row)
 {
     if (w->status == FERRY_OK)
@@ -69,9 +88,7 @@ ferry_status writer_end(writer *w, ferry_status status, csr **out)
         status = w->status;
     if (status == FERRY_OK)
         status = end_rows(w, w->made->layout.rows);
-    window_close(&w->offsets);
-    window_close(&w->columns);
-    window_close(&w->values);
+    writer_pause(w);
     if (status == FERRY_OK && !w->keeps_capacity &&
         w->count < ferry_array_count(w->columns.array) / 2)
         status = resize(w, w->count);

@@ -25,6 +25,12 @@ static inline bool writer_goes_on(const writer *w, ferry_status of_caller)
     return of_caller == FERRY_OK && w->status == FERRY_OK;
 }
 
+/* Lets go of its views until the next entry. A zeroed writer is allowed. */
+void writer_pause(writer *w);
+
+/* Changes the size of the matrix, which must hold what has been put. */
+void writer_set_size(writer *w, size_t rows, size_t cols);
+
 /* Ends the rows before `row`, and makes room for an entry. Returns whether all is well. */
 bool writer_advance(writer *w, size_t row);
 

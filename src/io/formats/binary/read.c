@@ -63,30 +63,36 @@ static ferry_status add_value(binary_reader *r, size_t row, size_t col, const un
                              ferry_double_of(bits));
 }
 
-/* A column, unless it goes without saying, and a value. */
-static ferry_status read_entry(binary_reader *r, size_t row, bool has_col)
+/* Each entry has its row, unless that is given; its column, unless there is one; and its value. */
+static inline ferry_status read_entries(binary_reader *r, size_t count, size_t given_row,
+                                        bool has_col)
 {
-    size_t col = 0;
-    if (has_col)
-        FERRY_TRY(take_number(r, FERRY_JAVA_INT, &col));
-    if (row >= r->block.rows || col >= r->block.cols)
-        return block_error(r, "an entry's row %zu and column %zu lie outside it", row + 1, col + 1);
-    r->is_out_of_order |= row * r->block.cols + col < r->next_cell;
-    r->next_cell = row * r->block.cols + col + 1;
-    const unsigned char *bytes;
-    FERRY_TRY(take(r, FERRY_JAVA_DOUBLE, &bytes));
-    return add_value(r, row, col, bytes);
+    bool has_row = given_row == FERRY_UNKNOWN;
+    size_t size = ((size_t)has_row + has_col) * FERRY_JAVA_INT + FERRY_JAVA_DOUBLE;
+    while (count > 0) {
+        size_t taken = ferry_min(count, VALUES_AT_ONCE);
+        const unsigned char *bytes;
+        FERRY_TRY(take(r, taken * size, &bytes));
+        for (count -= taken; taken > 0; taken--, bytes += size) {
+            const unsigned char *value = bytes + size - FERRY_JAVA_DOUBLE;
+            size_t row = has_row ? ferry_load(bytes, FERRY_JAVA_INT, true) : given_row;
+            size_t col = has_col ? ferry_load(value - FERRY_JAVA_INT, FERRY_JAVA_INT, true) : 0;
+            if (row >= r->block.rows || col >= r->block.cols)
+                return block_error(r, "an entry's row %zu and column %zu lie outside it", row + 1,
+                                   col + 1);
+            r->is_out_of_order |= row * r->block.cols + col < r->next_cell;
+            r->next_cell = row * r->block.cols + col + 1;
+            FERRY_TRY(add_value(r, row, col, value));
+        }
+    }
+    return FERRY_OK;
 }
 
 static ferry_status read_ultra_sparse(binary_reader *r)
 {
-    size_t count, row;
+    size_t count;
     FERRY_TRY(take_number(r, FERRY_JAVA_INT, &count));
-    for (; count > 0; count--) {
-        FERRY_TRY(take_number(r, FERRY_JAVA_INT, &row));
-        FERRY_TRY(read_entry(r, row, r->block.cols > 1));
-    }
-    return FERRY_OK;
+    return read_entries(r, count, FERRY_UNKNOWN, r->block.cols > 1);
 }
 
 static ferry_status read_sparse(binary_reader *r)
@@ -96,8 +102,7 @@ static ferry_status read_sparse(binary_reader *r)
     FERRY_TRY(take_number(r, is_vast ? FERRY_JAVA_LONG : FERRY_JAVA_INT, &count));
     for (size_t row = 0; row < r->block.rows; row++) {
         FERRY_TRY(take_number(r, FERRY_JAVA_INT, &count));
-        for (; count > 0; count--)
-            FERRY_TRY(read_entry(r, row, true));
+        FERRY_TRY(read_entries(r, count, row, true));
     }
     return FERRY_OK;
 }
@@ -152,10 +157,20 @@ static ferry_status place_block(binary_reader *r)
     return FERRY_OK;
 }
 
+/* In a file that is in order, each row of blocks is a band. */
+static ferry_status follow_bands(binary_reader *r, size_t last_row)
+{
+    if (r->blocks > 0 && r->block.row == last_row)
+        return FERRY_OK;
+    return ferry_entries_begin_band(&r->entries, r->block.row,
+                                    r->is_out_of_order ? 0 : r->block.rows);
+}
+
 static ferry_status read_block(binary_reader *r)
 {
-    size_t kind;
+    size_t kind, last_row = r->block.row;
     FERRY_TRY(place_block(r));
+    FERRY_TRY(follow_bands(r, last_row));
     FERRY_TRY(take_number(r, 1, &kind));
     r->blocks++;
     r->next_cell = 0;
