@@ -5,6 +5,7 @@
 #include "residency/margin.h"
 #include "residency/pager.h"
 #include "tasks/dispatch.h"
+#include "tasks/husks.h"
 #include "tasks/queue.h"
 #include "tasks/submit.h"
 #include "tasks/workers.h"
@@ -31,17 +32,13 @@ static ferry_status check_request(const ferry_device_info *device, ferry_space s
 
 /* With no task to starve and no memory about to come back, room that is free may simply be taken.
  * That spares the common case a task. */
-static ferry_status take_free_room(ferry_array *allocation, ferry_executor *executor)
+static bool may_take_free_room(const ferry_executor *executor, size_t size)
 {
-    ferry_pool *pool = &executor->memory.pool;
     size_t most = executor->device.description.info.max_allocation;
-    if (!ferry_list_is_empty(&executor->tasks) || pool->draining_bytes ||
-        executor->device.failure || ferry_is_in_task(executor->context) ||
-        ferry_window_largest_block(&executor->memory, allocation->count) > most)
-        return FERRY_ERR_DEVICE_MEMORY;
-    ferry_window *window;
-    return ferry_window_create(&executor->memory, &allocation->store,
-                               ferry_store_span(&allocation->store), false, &window);
+    return ferry_list_is_empty(&executor->tasks) && !executor->memory.pool.draining_bytes &&
+           !executor->device.failure &&
+           !(executor->context->backlog && ferry_is_in_task(executor->context)) &&
+           ferry_window_largest_block(&executor->memory, size) <= most;
 }
 
 static ferry_status anchor(ferry_array *allocation, ferry_queue *queue)
@@ -55,9 +52,13 @@ static ferry_status anchor(ferry_array *allocation, ferry_queue *queue)
             ferry_pager_unhold(memory->host, allocation->count);
         return status;
     }
-    ferry_status status = take_free_room(allocation, queue->executor);
-    if (status != FERRY_ERR_DEVICE_MEMORY)
-        return status;
+    if (may_take_free_room(queue->executor, allocation->count)) {
+        ferry_window *window;
+        ferry_status status = ferry_window_create(
+            memory, &allocation->store, ferry_store_span(&allocation->store), false, &window);
+        if (status != FERRY_ERR_DEVICE_MEMORY)
+            return status;
+    }
     ferry_task *task;
     FERRY_TRY(ferry_task_create(queue->executor, FERRY_TASK_ALLOCATE, 0,
                                 FERRY_ARGS(ferry_whole(allocation, FERRY_OVERWRITE)), &task));
@@ -66,6 +67,12 @@ static ferry_status anchor(ferry_array *allocation, ferry_queue *queue)
 
 static ferry_status allocate(ferry_queue *queue, ferry_space space, size_t size, ferry_window **out)
 {
+    ferry_executor *executor = queue->executor;
+    if (space == FERRY_SPACE_DEVICE && executor->husk_count && may_take_free_room(executor, size)) {
+        ferry_status status = ferry_husk_fill(executor, size, out);
+        if (status != FERRY_ERR_DEVICE_MEMORY)
+            return status;
+    }
     ferry_array *allocation = ferry_array_add(queue->executor->context, FERRY_U8, size);
     if (!allocation)
         return FERRY_ERR_HOST_MEMORY;
@@ -83,7 +90,7 @@ ferry_status ferry_allocate(ferry_queue *queue, ferry_space space, ferry_type ty
                             ferry_ptr *out)
 {
     FERRY_REQUIRE(out);
-    *out = (ferry_ptr){0};
+    ferry_zero(out, sizeof *out);
     FERRY_REQUIRE(queue);
     size_t size;
     FERRY_TRY(ferry_type_measure(type, count, &size));
@@ -95,7 +102,10 @@ ferry_status ferry_allocate(ferry_queue *queue, ferry_space space, ferry_type ty
     ferry_status status = size ? allocate(queue, space, size, &window) : FERRY_OK;
     pthread_mutex_unlock(&context->lock);
     FERRY_TRY(status);
-    *out = (ferry_ptr){.count = count, .type = type, .space = space, .origin = window};
+    out->count = count;
+    out->type = type;
+    out->space = space;
+    out->origin = window;
     if (window)
         ferry_ptr_locate(out);
     return FERRY_OK;
@@ -106,7 +116,7 @@ ferry_status ferry_free(ferry_queue *queue, ferry_ptr *pointer)
     if (!pointer)
         return FERRY_OK;
     if (ferry_ptr_is_null(*pointer) && !pointer->hold) {
-        *pointer = (ferry_ptr){0};
+        ferry_zero(pointer, sizeof *pointer);
         return FERRY_OK;
     }
     if (!pointer->origin || pointer->is_lent)
@@ -120,12 +130,16 @@ ferry_status ferry_free(ferry_queue *queue, ferry_ptr *pointer)
     if (queue && queue->executor->context != context)
         return ferry_error_set(FERRY_ERR_ARGUMENT, "the queue belongs to another context");
 
-    *pointer = (ferry_ptr){0};
+    ferry_zero(pointer, sizeof *pointer);
     FERRY_TRY(ferry_context_lock(context));
     if (!allocation->store.anchor->block)
         ferry_pager_unhold(&context->executors->memory, allocation->count);
-    ferry_queue_free(queue, allocation);
-    ferry_dispatch_starved(context);
+    if (!ferry_husk_leave(queue, allocation))
+        ferry_queue_free(queue, allocation);
+    if (context->backlog)
+        ferry_dispatch_starved(context);
+    else
+        ferry_windows_collect(&context->executors->memory);
     pthread_mutex_unlock(&context->lock);
     return FERRY_OK;
 }

@@ -64,10 +64,6 @@ void ferry_set_clear(ferry_span_set *set)
 
 ferry_status ferry_set_add(ferry_span_set *set, ferry_span span)
 {
-    if (!set->count && !set->capacity) {
-        *set = (ferry_span_set){.count = !ferry_span_is_empty(span), .only = span};
-        return FERRY_OK;
-    }
     if (ferry_set_contains(set, span))
         return FERRY_OK;
     size_t first = first_reaching(set, span.begin), last = first_beyond(set, first, span.end);

@@ -22,6 +22,13 @@ static inline const ferry_span *ferry_set_runs(const ferry_span_set *set)
 /* Leaves the set empty, and usable. */
 void ferry_set_clear(ferry_span_set *set);
 
+/* Makes it hold only `span`, which is not empty. */
+static inline void ferry_set_assign(ferry_span_set *set, ferry_span span)
+{
+    *(set->capacity ? set->many : &set->only) = span;
+    set->count = 1;
+}
+
 /* These change nothing when they fail. */
 ferry_status ferry_set_add(ferry_span_set *set, ferry_span span);
 ferry_status ferry_set_remove(ferry_span_set *set, ferry_span span);

@@ -18,6 +18,7 @@ typedef struct ferry_pool_block {
 
     ferry_buffer *buffer;    /* while taken */
     ferry_frontier last_use; /* while it waits to be reused */
+    struct ferry_pool_block *next_shelved;
 } ferry_pool_block;
 
 /* 16 bins for each doubling of size, which covers slabs of up to 2^18 units. */

@@ -13,6 +13,8 @@ enum {
     MOST_BLOCKS = 1024,
     REUSE_SLACK = 32, /* an idle slab may serve a block 1/32 smaller than itself */
     REUSE_SEARCH = 64,
+    SHELVING_SHARE =
+        4, /* past this share of the limit, no slab is added while any block is shelved */
     MOST_REFUSALS = 256, /* after which the driver may have more to give */
 };
 
@@ -33,6 +35,7 @@ void ferry_pool_init(ferry_pool *pool, ferry_device *device)
     ferry_list_init(&pool->draining);
 
     size_t unit = ferry_max(description->alignment, SMALLEST_UNIT);
+    pool->shelf.unit = unit;
     size_t large = ferry_min(ferry_power_of_two(pool->budget / SLABS_PER_BUDGET), LARGEST_SLAB);
     size_t small = ferry_min(large, MOST_BLOCKS * unit);
     size_t boundary = ferry_min(small / FEWEST_BLOCKS, LARGEST_SLAB / MOST_BLOCKS);
@@ -40,6 +43,7 @@ void ferry_pool_init(ferry_pool *pool, ferry_device *device)
     pool->tiers[1] = (ferry_tier){.slab_size = large, .largest_block = large / FEWEST_BLOCKS};
     for (size_t i = 0; i < FERRY_POOL_TIERS; i++) {
         pool->lasting_tiers[i] = pool->tiers[i];
+        pool->lasting_tiers[i].is_lasting = true;
         ferry_heap_init(&pool->tiers[i].heap, unit);
         ferry_heap_init(&pool->lasting_tiers[i].heap, unit);
     }
@@ -161,6 +165,22 @@ static void recycle(ferry_pool *pool, ferry_pool_block *block)
         mark_idle(pool, slab);
 }
 
+/* No command uses the block any more. */
+static void retire(ferry_pool *pool, ferry_pool_block *block)
+{
+    const ferry_tier *tier = block->slab->tier;
+    if (!tier || !tier->is_lasting || !ferry_shelf_put(&pool->shelf, block))
+        recycle(pool, block);
+}
+
+static void recycle_shelved(ferry_pool *pool)
+{
+    for (ferry_pool_block *block = ferry_shelf_clear(&pool->shelf), *next; block; block = next) {
+        next = block->next_shelved;
+        recycle(pool, block);
+    }
+}
+
 static bool has_drained(const ferry_pool *pool, const ferry_pool_block *block)
 {
     return ferry_fence_has_passed(ferry_frontier_pending(pool->device, block->last_use));
@@ -173,7 +193,7 @@ static void recycle_drained(ferry_pool *pool)
             break;
         ferry_link_remove(&block->link);
         pool->draining_bytes -= block->size;
-        recycle(pool, block);
+        retire(pool, block);
     }
 }
 
@@ -184,15 +204,15 @@ void ferry_pool_forsake(ferry_pool *pool, ferry_pool_block *block)
     block->is_kept = false;
 }
 
-void ferry_pool_give(ferry_pool *pool, ferry_pool_block *block, ferry_frontier last_use)
+void ferry_pool_give(ferry_pool *pool, ferry_pool_block *block, const ferry_frontier *last_use)
 {
     ferry_slab *slab = block->slab;
     ferry_pool_forsake(pool, block);
     if (slab->lasting_blocks && --slab->lasting_blocks == 0)
         pool->held -= slab->size;
-    block->last_use = last_use;
+    block->last_use = *last_use;
     if (has_drained(pool, block)) {
-        recycle(pool, block);
+        retire(pool, block);
     } else {
         ferry_list_append(&pool->draining, &block->link);
         pool->draining_bytes += block->size;
@@ -202,6 +222,7 @@ void ferry_pool_give(ferry_pool *pool, ferry_pool_block *block, ferry_frontier l
 void ferry_pool_trim(ferry_pool *pool)
 {
     recycle_drained(pool);
+    recycle_shelved(pool);
     trim(pool, 0);
 }
 
@@ -209,8 +230,7 @@ bool ferry_pool_retreat(ferry_pool *pool)
 {
     size_t taken = pool->taken;
     pool->limit = ferry_min(pool->limit, ferry_subtract(taken, 1));
-    recycle_drained(pool);
-    trim(pool, 0);
+    ferry_pool_trim(pool);
     return pool->taken < taken;
 }
 
@@ -219,8 +239,17 @@ bool ferry_pool_retreat(ferry_pool *pool)
 static ferry_status take_part(ferry_pool *pool, ferry_tier *tier, size_t size,
                               ferry_pool_block **out)
 {
+    *out = tier->is_lasting ? ferry_shelf_take(&pool->shelf, size) : NULL;
+    if (*out)
+        return FERRY_OK;
     ferry_pool_block *block;
     FERRY_TRY(ferry_heap_take(&tier->heap, size, &block));
+    /* Shelved blocks would spread allocations over more slabs, which tasks then cannot have. */
+    if (!block && tier->is_lasting &&
+        pool->taken - pool->idle_bytes + tier->slab_size > pool->limit / SHELVING_SHARE) {
+        recycle_shelved(pool);
+        FERRY_TRY(ferry_heap_take(&tier->heap, size, &block));
+    }
     while (!block) {
         /* More blocks of this size are likely, and they should leave no useless end. */
         FERRY_TRY(add_slab(pool, ferry_round_down(tier->slab_size, size), tier, false, &block));
@@ -264,8 +293,9 @@ static ferry_status take(ferry_pool *pool, ferry_pool_request request, ferry_poo
         return take_alone(pool, size, 0, out);
 
     ferry_tier *tiers = request.is_lasting ? pool->lasting_tiers : pool->tiers;
+    size_t rounded = request.is_lasting ? ferry_shelf_round(&pool->shelf, size)
+                                        : ferry_round_up(size, tiers->heap.unit);
     for (ferry_tier *tier = tiers; tier < tiers + FERRY_POOL_TIERS; tier++) {
-        size_t rounded = ferry_round_up(size, tier->heap.unit);
         if (rounded > tier->largest_block)
             continue;
         ferry_status status = take_part(pool, tier, rounded, out);
@@ -282,7 +312,12 @@ ferry_status ferry_pool_take(ferry_pool *pool, ferry_pool_request request, ferry
         ferry_device_poll(pool->device);
         recycle_drained(pool);
     }
-    FERRY_TRY(take(pool, request, out));
+    ferry_status status = take(pool, request, out);
+    if (status == FERRY_ERR_DEVICE_MEMORY && pool->shelf.bytes) {
+        recycle_shelved(pool);
+        status = take(pool, request, out);
+    }
+    FERRY_TRY(status);
     ferry_slab *slab = (*out)->slab;
     if (request.is_lasting && slab->lasting_blocks++ == 0)
         pool->held += slab->size;
@@ -318,7 +353,7 @@ size_t ferry_pool_largest_cost(const ferry_pool *pool, size_t size)
 
 size_t ferry_pool_largest_block(const ferry_pool *pool, size_t size)
 {
-    return ferry_max(ferry_round_up(size, pool->tiers->heap.unit), size + size / REUSE_SLACK);
+    return ferry_max(ferry_shelf_round(&pool->shelf, size), size + size / REUSE_SLACK);
 }
 
 size_t ferry_pool_cost(const ferry_pool_block *block)
@@ -328,7 +363,7 @@ size_t ferry_pool_cost(const ferry_pool_block *block)
 
 size_t ferry_pool_in_use(const ferry_pool *pool)
 {
-    return pool->taken - pool->idle_bytes - pool->draining_bytes;
+    return pool->taken - pool->idle_bytes - pool->draining_bytes - pool->shelf.bytes;
 }
 
 size_t ferry_pool_room(const ferry_pool *pool)

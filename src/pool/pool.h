@@ -3,11 +3,12 @@
  *
  * Small blocks share slabs, and a large one has a slab to itself. Empty slabs are kept for reuse
  * until their room is needed. Blocks that will last, being the user's own allocations, keep to
- * slabs of their own, so that a few small ones do not hold many slabs down. */
+ * slabs of their own, so that a few small ones do not hold many slabs down. While memory is
+ * plentiful, they are shelved when they are given back. */
 #ifndef FERRY_POOL_POOL_H
 #define FERRY_POOL_POOL_H
 
-#include "pool/heap.h"
+#include "pool/shelf.h"
 
 /* Tiny blocks have small slabs of their own, which keeps any slab to about 1,000 blocks: drivers
  * slow down with the number of parts carved from one allocation. */
@@ -15,6 +16,7 @@ enum { FERRY_POOL_TIERS = 2 };
 
 typedef struct {
     size_t slab_size, largest_block;
+    bool is_lasting;
     ferry_heap heap;
 } ferry_tier;
 
@@ -28,7 +30,8 @@ typedef struct {
     size_t kept;        /* the part of that which will stay when the forsaken ones have gone */
     ferry_tier tiers[FERRY_POOL_TIERS], lasting_tiers[FERRY_POOL_TIERS];
 
-    ferry_link idle; /* empty slabs, oldest first */
+    ferry_shelf shelf; /* of the lasting tiers' blocks */
+    ferry_link idle;   /* empty slabs, oldest first */
     size_t idle_bytes;
     ferry_link draining; /* blocks given back while commands still use them, oldest first */
     size_t draining_bytes;
@@ -73,7 +76,7 @@ size_t ferry_pool_largest_block(const ferry_pool *pool, size_t size);
 void ferry_pool_forsake(ferry_pool *pool, ferry_pool_block *block);
 
 /* The block is reused only after `last_use` has passed. */
-void ferry_pool_give(ferry_pool *pool, ferry_pool_block *block, ferry_frontier last_use);
+void ferry_pool_give(ferry_pool *pool, ferry_pool_block *block, const ferry_frontier *last_use);
 
 /* What holding this block keeps from the rest of the budget, at worst: its whole slab. */
 size_t ferry_pool_cost(const ferry_pool_block *block);

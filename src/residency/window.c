@@ -26,21 +26,37 @@ static void free_window(ferry_window *window)
                                               window->visible);
     ferry_set_clear(&window->current);
     ferry_pages_deinit(&window->pages);
-    free(window->hazards.items);
+    if (window->hazards.items != window->own_hazards)
+        free(window->hazards.items);
     free(window);
 }
 
 /* For a window that holds the whole store from the start. */
-static ferry_status make_current(ferry_window *window, ferry_store *store)
+static void make_current(ferry_window *window, ferry_store *store)
 {
-    FERRY_TRY(ferry_set_add(&store->written, ferry_store_span(store)));
-    return ferry_set_add(&window->current, ferry_store_span(store));
+    ferry_set_assign(&store->written, ferry_store_span(store));
+    ferry_set_assign(&window->current, ferry_store_span(store));
+}
+
+/* With all the room for hazards that it can ever need; see ferry_window_record(). */
+static ferry_window *new_device_window(void)
+{
+    enum { HAZARDS = 2 * FERRY_LANES };
+    size_t size = sizeof(ferry_window) + HAZARDS * sizeof(ferry_hazard);
+    ferry_window *window = malloc(size);
+    if (!window) {
+        ferry_alloc_refuse(size);
+        return NULL;
+    }
+    ferry_zero(window, sizeof *window);
+    window->hazards = (ferry_hazards){.items = window->own_hazards, .capacity = HAZARDS};
+    return window;
 }
 
 ferry_status ferry_window_create(ferry_memory *device_memory, ferry_store *store, ferry_span span,
                                  bool is_exact, ferry_window **out)
 {
-    ferry_window *window = ferry_alloc(sizeof *window);
+    ferry_window *window = new_device_window();
     if (!window)
         return FERRY_ERR_HOST_MEMORY;
     ferry_pool *pool = &device_memory->pool;
@@ -51,18 +67,15 @@ ferry_status ferry_window_create(ferry_memory *device_memory, ferry_store *store
                                   .is_lasting = store->is_anchored,
                                   .is_shared = store->space == FERRY_SPACE_SHARED};
 
-    /* All the room that it can ever need; see ferry_window_record(). */
-    ferry_status status = ferry_hazards_reserve(&window->hazards, 2 * FERRY_LANES);
-    if (status == FERRY_OK)
-        status = ferry_pool_take(pool, request, &window->block);
+    ferry_status status = ferry_pool_take(pool, request, &window->block);
     if (status != FERRY_OK)
         goto free_window;
     if (store->is_anchored)
-        status = make_current(window, store);
+        make_current(window, store);
     else if (!(window->past = ferry_past_open(&device_memory->history, &store->pasts, span)))
         status = FERRY_ERR_HOST_MEMORY;
     if (status != FERRY_OK)
-        goto give_block;
+        goto give_back;
 
     window->device = device_memory->device;
     window->visible.buffer = window->block->buffer;
@@ -74,8 +87,8 @@ ferry_status ferry_window_create(ferry_memory *device_memory, ferry_store *store
     *out = window;
     return FERRY_OK;
 
-give_block:
-    ferry_pool_give(pool, window->block, (ferry_frontier){0});
+give_back:
+    ferry_pool_give(pool, window->block, &(ferry_frontier){0});
 free_window:
     free_window(window);
     return status;
@@ -112,13 +125,13 @@ static ferry_status pin_memory(ferry_window *window, ferry_device *device, size_
 static ferry_status settle(ferry_window *window, ferry_memory *host, ferry_store *store,
                            ferry_status status)
 {
-    if (status == FERRY_OK)
-        status = make_current(window, store);
-    if (status == FERRY_OK)
-        enlist(window, host, store, ferry_store_span(store));
-    else
+    if (status != FERRY_OK) {
         free_window(window);
-    return status;
+        return status;
+    }
+    make_current(window, store);
+    enlist(window, host, store, ferry_store_span(store));
+    return FERRY_OK;
 }
 
 ferry_status ferry_window_borrow(ferry_memory *host, ferry_store *store, void *borrowed)
@@ -144,6 +157,36 @@ ferry_status ferry_window_allocate(ferry_memory *host, ferry_store *store, ferry
                          : ferry_pages_init(&window->pages, ferry_pager_spares(host), size));
 }
 
+static void give_block(ferry_window *window)
+{
+    ferry_order users = {.device = window->device, .local = window->freed_after};
+    if (window->hazards.count)
+        ferry_window_order(window, window->node.span, true, &users);
+    ferry_pool_give(&window->memory->pool, window->block, &users.local);
+}
+
+void ferry_window_vacate(ferry_window *anchor)
+{
+    give_block(anchor);
+    ferry_link_remove(&anchor->link);
+    ferry_set_clear(&anchor->current);
+    ferry_set_clear(&anchor->store->written);
+    anchor->hazards.count = 0;
+    anchor->freed_after = (ferry_frontier){0};
+}
+
+ferry_status ferry_window_refill(ferry_window *anchor)
+{
+    ferry_store *store = anchor->store;
+    ferry_pool_request request = {.size = store->size, .is_lasting = true};
+    FERRY_TRY(ferry_pool_take(&anchor->memory->pool, request, &anchor->block));
+    anchor->visible.buffer = anchor->block->buffer;
+    anchor->node.span.end = anchor->node.reach = store->size; /* it is alone in its tree */
+    make_current(anchor, store);
+    ferry_list_append(&anchor->memory->anchors, &anchor->link);
+    return FERRY_OK;
+}
+
 void ferry_window_destroy(ferry_window *window)
 {
     ferry_memory *memory = window->memory;
@@ -153,9 +196,7 @@ void ferry_window_destroy(ferry_window *window)
     ferry_pager_cut(window, 0);
     if (memory->device) {
         FERRY_OBSERVE(memory->observer, window_going, window);
-        ferry_order users = {.device = memory->device, .local = window->freed_after};
-        ferry_window_order(window, window->node.span, true, &users);
-        ferry_pool_give(&memory->pool, window->block, users.local);
+        give_block(window);
         if (window->past)
             ferry_past_close(window->past);
     } else if (!ferry_fence_has_passed(ferry_window_busy_until(window))) {

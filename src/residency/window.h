@@ -106,6 +106,8 @@ typedef struct ferry_window {
 
     ferry_device *freeing_device; /* an allocation outlasts that device's `freed_after` */
     ferry_frontier freed_after;
+
+    ferry_hazard own_hazards[]; /* the items of `hazards`, if it has a block */
 } ferry_window;
 
 /* The position in the array that its memory starts at. With a margin, that may wrap round. */
@@ -142,6 +144,11 @@ ferry_status ferry_window_allocate(ferry_memory *host, ferry_store *store, ferry
 
 /* Whatever is current only here is gone. */
 void ferry_window_destroy(ferry_window *window);
+
+/* The anchor of an allocation in a device's own space, with no margin, gives up its block. It then
+ * owns nothing, and awaits free() or a new block, for the size that its store has by then. */
+void ferry_window_vacate(ferry_window *anchor);
+ferry_status ferry_window_refill(ferry_window *anchor);
 
 /* Frees the host's draining windows that copies have finished with. */
 void ferry_windows_collect(ferry_memory *host);

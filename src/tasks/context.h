@@ -32,6 +32,8 @@ typedef struct {
     pthread_cond_t wake;
 } ferry_workers;
 
+enum { FERRY_MOST_HUSKS = 64 };
+
 /* Where tasks run: the host, or one device. All of its queues share it. */
 typedef struct {
     ferry_context *context;
@@ -51,6 +53,9 @@ typedef struct {
     ferry_link dying;    /* allocations that have been freed, and wait for tasks */
     size_t promised;     /* to allocations under way */
     size_t largest_need; /* of any unfinished task, or more */
+
+    ferry_array *husks[FERRY_MOST_HUSKS]; /* see husks.h */
+    size_t husk_count;
 } ferry_executor;
 
 /* Views that the graph has not been told of; see unlisted.h. */

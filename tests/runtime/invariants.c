@@ -104,6 +104,15 @@ static void check_pool(const ferry_memory *memory)
         slabs += slab_share(block);
         draining += block->size;
     }
+    size_t shelved = 0;
+    for (size_t i = 0; i < FERRY_SHELF_CLASSES; i++) {
+        for (ferry_pool_block *block = pool->shelf.classes[i].latest; block;
+             block = block->next_shelved) {
+            slabs += slab_share(block);
+            shelved += block->size;
+        }
+    }
+    CHECK(shelved == pool->shelf.bytes);
     CHECK(slabs + pool->idle_bytes == pool->taken);
     CHECK(draining == pool->draining_bytes);
     CHECK(lasting <= pool->held && pool->held <= slabs && (lasting || !pool->held));

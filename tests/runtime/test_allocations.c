@@ -1,6 +1,8 @@
 /* Allocations against the budget, and freeing in queue order. */
 #include "runtime/conformance.h"
 #include "runtime/gate.h"
+#include "runtime/invariants.h"
+#include "runtime/meddler.h"
 #include "runtime/spaces.h"
 #include "tasks/shortage.h"
 
@@ -242,6 +244,48 @@ static void an_allocation_that_has_waited_counts_only_once(const rig *on)
     assert_ok(status);
 }
 
+static void freed_blocks_serve_again_without_the_driver_until_their_room_is_needed(void **state)
+{
+    (void)state;
+    enum { LIVE = 40 };
+    const size_t budget = 8 * FERRY_MIB;
+    rig on = rig_open_meddled("tested", budget);
+    ferry_ptr live[LIVE];
+    for (int round = 0; round < 3; round++) {
+        fault_arm(&meddler.refusal, round > 0, true);
+        for (size_t i = 0; i < LIVE; i++)
+            assert_ok(allocate_bytes(&on, (i + 1) * 512 - (size_t)round, &live[i]));
+        assert_false(fault_disarm(&meddler.refusal));
+        for (size_t i = 0; i < LIVE; i++)
+            assert_ok(ferry_fill(on.device, live[i], &(uint8_t){(uint8_t)(i + round)}, 1, NULL));
+        for (size_t i = 0; i < LIVE; i++) {
+            uint8_t last;
+            assert_ok(ferry_ptr_peek(live[i], live[i].count - 1, &last, 1));
+            assert_int_equal(last, i + round);
+        }
+        assert_ok(ferry_queue_wait(on.device));
+        for (size_t i = 0; i < LIVE; i++)
+            assert_ok(ferry_free(on.device, &live[i]));
+        assert_invariants(on.context);
+    }
+    assert_ok(allocate_bytes(&on, budget, live));
+    assert_invariants(on.context);
+    ferry_context_destroy(on.context);
+    assert_int_equal(meddler.live_objects, 0);
+}
+
+static void a_new_allocation_inherits_no_loss(const rig *on)
+{
+    ferry_ptr pointer;
+    assert_ok(allocate_bytes(on, 8, &pointer));
+    assert_ok(ferry_submit(on->device, burn_task, NULL, 1,
+                           FERRY_ARGS(ferry_pointer(pointer, FERRY_OVERWRITE)), NULL));
+    assert_int_equal(ferry_queue_wait(on->device), FERRY_ERR_IO);
+    assert_ok(ferry_free(on->device, &pointer));
+    assert_ok(allocate_bytes(on, 8, &pointer));
+    assert_ok(ferry_ptr_peek(pointer, 0, &(char){0}, 1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -256,6 +300,8 @@ int main(void)
         ON_BACKEND("tested", a_pending_free_promises_no_slab_that_another_allocation_shares),
         ON_BACKEND("tested", a_small_allocation_takes_a_free_place_in_a_slab_that_is_held),
         ON_BACKEND("tested", an_allocation_that_has_waited_counts_only_once),
+        cmocka_unit_test(freed_blocks_serve_again_without_the_driver_until_their_room_is_needed),
+        ON_BACKEND("tested", a_new_allocation_inherits_no_loss),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

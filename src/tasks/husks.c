@@ -1,0 +1,43 @@
+#include "tasks/husks.h"
+
+#include "base/try.h"
+#include "tasks/horizon.h"
+
+bool ferry_husk_leave(const ferry_queue *queue, ferry_array *allocation)
+{
+    ferry_window *window = allocation->store.anchor;
+    const ferry_context *context = allocation->context;
+    if (!window->block || allocation->store.space != FERRY_SPACE_DEVICE ||
+        allocation->references > 1 || allocation->store.losses.newest ||
+        (queue && !ferry_list_is_empty(&queue->tasks)) || context->observer || context->inspector)
+        return false;
+    ferry_executor *executor = ferry_device_executor(window->device);
+    if (executor->husk_count == FERRY_MOST_HUSKS)
+        return false;
+    if (queue)
+        window->freed_after = *ferry_horizon_on(queue->tail, executor);
+    ferry_window_vacate(window);
+    ferry_link_remove(&allocation->link);
+    executor->husks[executor->husk_count++] = allocation;
+    return true;
+}
+
+ferry_status ferry_husk_fill(ferry_executor *executor, size_t size, ferry_window **out)
+{
+    ferry_array *allocation = executor->husks[executor->husk_count - 1];
+    allocation->count = allocation->store.size = size;
+    FERRY_TRY(ferry_window_refill(allocation->store.anchor));
+    executor->husk_count--;
+    ferry_list_append(&executor->context->arrays, &allocation->link);
+    *out = allocation->store.anchor;
+    return FERRY_OK;
+}
+
+void ferry_husks_deinit(ferry_executor *executor)
+{
+    while (executor->husk_count) {
+        ferry_array *husk = executor->husks[--executor->husk_count];
+        free(husk->store.anchor);
+        free(husk);
+    }
+}
