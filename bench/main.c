@@ -17,10 +17,11 @@ static const struct {
 } benchmarks[] = {
     {"launches", bench_launches}, {"tasks", bench_tasks},
     {"scaling", bench_scaling},   {"footprint", bench_footprint},
-    {"dot", bench_dot},           {"gemv", bench_gemv},
-    {"gemm", bench_gemm},         {"chain", bench_chain},
-    {"spmv", bench_spmv},         {"csv", bench_csv},
-    {"traffic", bench_traffic},
+    {"views", bench_views},       {"pool", bench_pool},
+    {"scan", bench_scan},         {"dot", bench_dot},
+    {"gemv", bench_gemv},         {"gemm", bench_gemm},
+    {"chain", bench_chain},       {"spmv", bench_spmv},
+    {"csv", bench_csv},           {"traffic", bench_traffic},
 };
 
 enum { BENCHMARKS = sizeof benchmarks / sizeof *benchmarks };
