@@ -1,5 +1,7 @@
 """Scalar expressions, printed as SystemDS prints them when it folds no constants."""
 
+import math
+
 import pytest
 from harness import Ferry
 
@@ -101,6 +103,28 @@ FORMATS = {
 def test_prints(ferry: Ferry, table: dict[str, str]) -> None:
     printed = ferry.run("\n".join(f"print({expression})" for expression in table))
     assert dict(zip(table, printed.splitlines(), strict=True)) == table
+
+
+def test_remainders_are_those_of_fmod(ferry: Ferry) -> None:
+    sizes = [0.0, 1.0, 3.0, 6.0, 7.5, 2.0**53 + 2, 2.0**63 - 1024, 2.0**63, 1e300]
+    numbers = [sign * size for size in sizes for sign in (1, -1)]
+    pairs = [(a, b) for a in numbers for b in numbers if b]
+    printed = ferry.run("\n".join(f"print(({a!r}) %% ({b!r}))" for a, b in pairs))
+    assert [float(line).hex() for line in printed.splitlines()] == [
+        math.fmod(a, b).hex() for a, b in pairs
+    ]
+
+
+def test_ints_and_strings_compare_in_every_way(ferry: Ferry) -> None:
+    for low, high in ("9007199254740992", "9007199254740993"), ('"a"', '"b"'):
+        printed = ferry.run(
+            "\n".join(
+                f"print(as.integer({a} {op} {b}))"
+                for op in ("<", "<=", "==", "!=", ">=", ">")
+                for a, b in ((low, high), (low, low), (high, low))
+            )
+        )
+        assert "".join(printed.split()) == "100110010101011001"
 
 
 def test_append_joins_lines(ferry: Ferry) -> None:

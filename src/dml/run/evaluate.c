@@ -9,7 +9,8 @@
 
 #include <ctype.h>
 
-static inline ferry_status evaluate(dml_machine *machine, const dml_expr *expr, dml_value *out);
+__attribute__((always_inline)) static inline ferry_status
+evaluate(dml_machine *machine, const dml_expr *expr, dml_value *out);
 static ferry_status execute(dml_machine *machine, const dml_statement *statement);
 
 /** Its operands are ready. The result is for dml_profile_end(). */
@@ -105,14 +106,16 @@ static ferry_status push_as(dml_machine *machine, const dml_expr *expr, dml_type
 }
 
 /** For a condition or the bound of a loop: an int or a boolean. */
-static ferry_status evaluate_integer(dml_machine *machine, const dml_expr *expr, dml_type type,
-                                     int64_t *out)
+static inline ferry_status evaluate_integer(dml_machine *machine, const dml_expr *expr,
+                                            dml_type type, int64_t *out)
 {
-    dml_value *value;
-    DML_TRY(push_as(machine, expr, type, &value));
-    *out = value->integer;
-    dml_machine_pop(machine, value);
-    return FERRY_OK;
+    dml_value value = {0};
+    ferry_status status = evaluate(machine, expr, &value);
+    if (status == FERRY_OK && !dml_value_is(&value, type))
+        status = dml_machine_blame(machine, expr, dml_value_convert(&value, type));
+    *out = value.integer;
+    dml_value_release(&value);
+    return status;
 }
 
 static ferry_status evaluate_unary(dml_machine *machine, const dml_expr *expr, dml_value *out)
@@ -143,7 +146,7 @@ static ferry_status apply_and_release(dml_machine *machine, const dml_expr *expr
     return end_operation(machine, name, begun, out->kind);
 }
 
-/** The heart of every scalar loop, so its operands alone stay off the machine's stack. */
+/** The heart of every scalar loop, so its operands stay off the machine's stack. */
 static ferry_status evaluate_binary(dml_machine *machine, const dml_expr *expr, dml_value *out)
 {
     dml_value pair[2] = {{0}};
@@ -300,7 +303,18 @@ static ferry_status evaluate_function(dml_machine *machine, const dml_expr *call
     return call_function(machine, call, 1, out);
 }
 
-static inline ferry_status evaluate(dml_machine *machine, const dml_expr *expr, dml_value *out)
+/** NULL unless `expr` is a literal number, or a variable that holds one. */
+static inline const dml_value *plain_number(const dml_machine *machine, const dml_expr *expr)
+{
+    if (dml_expr_is_variable(expr))
+        return dml_is_number(&machine->variables[expr->slot]) ? &machine->variables[expr->slot]
+                                                              : NULL;
+    return expr->kind == DML_EXPR_LITERAL && dml_is_number(&expr->literal) ? &expr->literal : NULL;
+}
+
+/** Most operands are plain numbers, or an operator on two, and are worth taking in place. */
+__attribute__((always_inline)) static inline ferry_status
+evaluate(dml_machine *machine, const dml_expr *expr, dml_value *out)
 {
     static ferry_status (*const evaluators[])(dml_machine *, const dml_expr *, dml_value *) = {
         [DML_EXPR_LITERAL] = evaluate_literal,   [DML_EXPR_VARIABLE] = evaluate_variable,
@@ -309,12 +323,13 @@ static inline ferry_status evaluate(dml_machine *machine, const dml_expr *expr, 
         [DML_EXPR_BUILTIN] = evaluate_builtin,   [DML_EXPR_FUNCTION] = evaluate_function,
         [DML_EXPR_EXISTS] = evaluate_exists,     [DML_EXPR_REFUSAL] = evaluate_refusal,
     };
-    /* Most operands are plain numbers, which are worth taking without a call. */
-    bool is_variable = dml_expr_is_variable(expr);
-    if (is_variable || expr->kind == DML_EXPR_LITERAL) {
-        const dml_value *known = is_variable ? &machine->variables[expr->slot] : &expr->literal;
-        if (dml_is_number(known))
-            return dml_value_copy(known, out);
+    const dml_value *a, *b;
+    if (expr->kind == DML_EXPR_BINARY && (a = plain_number(machine, expr->operands[0])) &&
+        (b = plain_number(machine, expr->operands[1])))
+        return dml_machine_blame(machine, expr, dml_apply_to_numbers(expr->binary, a, b, out));
+    if ((a = plain_number(machine, expr))) {
+        *out = dml_value_load(a);
+        return FERRY_OK;
     }
     return dml_machine_blame(machine, expr, evaluators[expr->kind](machine, expr, out));
 }
@@ -350,12 +365,11 @@ static ferry_status set_cells(dml_machine *machine, const dml_expr *index, const
     return dml_profile_end(machine->environment, "X[...]=", begun);
 }
 
-static ferry_status execute_assignment(dml_machine *machine, const dml_statement *assignment)
+static ferry_status assign_to_all(dml_machine *machine, const dml_statement *assignment)
 {
     const dml_expr *source = assignment->value;
     size_t count = assignment->target_count;
     dml_value *values;
-    machine->assignment = assignment;
     DML_TRY(dml_machine_blame(machine, source, dml_machine_push(machine, count, &values)));
     DML_TRY(evaluate_results(machine, source, count, values));
     for (size_t i = 0; i < count; i++) {
@@ -367,6 +381,20 @@ static ferry_status execute_assignment(dml_machine *machine, const dml_statement
     }
     dml_machine_pop(machine, values);
     return FERRY_OK;
+}
+
+static ferry_status execute_assignment(dml_machine *machine, const dml_statement *assignment)
+{
+    machine->assignment = assignment;
+    if (assignment->target_count != 1 || assignment->targets[0]->kind != DML_EXPR_VARIABLE)
+        return assign_to_all(machine, assignment);
+    dml_value value = {0};
+    ferry_status status = evaluate(machine, assignment->value, &value);
+    if (status == FERRY_OK)
+        set_variable(machine, assignment->targets[0], dml_value_load(&value));
+    else
+        dml_value_release(&value);
+    return status;
 }
 
 static ferry_status execute_if(dml_machine *machine, const dml_statement *branch)

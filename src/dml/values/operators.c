@@ -13,19 +13,31 @@ typedef enum {
     GIVES_BOOLEAN,
 } typing;
 
+enum { BELOW = 1, LEVEL = 2, ABOVE = 4 };
+
 static const struct {
     const char *name;
     typing typing;
+    unsigned holds_if; /**< For a comparison, where the left may be. */
 } operators[] = {
-    [FERRY_OP_ADD] = {"+", KEEPS_INTS},          [FERRY_OP_SUBTRACT] = {"-", KEEPS_INTS},
-    [FERRY_OP_MULTIPLY] = {"*", KEEPS_INTS},     [FERRY_OP_DIVIDE] = {"/", GIVES_DOUBLE},
-    [FERRY_OP_QUOTIENT] = {"%/%", KEEPS_INTS},   [FERRY_OP_REMAINDER] = {"%%", KEEPS_INTS},
-    [FERRY_OP_POWER] = {"^", GIVES_DOUBLE},      [FERRY_OP_MIN] = {"min", KEEPS_INTS},
-    [FERRY_OP_MAX] = {"max", KEEPS_INTS},        [FERRY_OP_EQUAL] = {"==", COMPARES},
-    [FERRY_OP_NOT_EQUAL] = {"!=", COMPARES},     [FERRY_OP_LESS] = {"<", COMPARES},
-    [FERRY_OP_LESS_EQUAL] = {"<=", COMPARES},    [FERRY_OP_GREATER] = {">", COMPARES},
-    [FERRY_OP_GREATER_EQUAL] = {">=", COMPARES}, [FERRY_OP_AND] = {"&", GIVES_BOOLEAN},
-    [FERRY_OP_OR] = {"|", GIVES_BOOLEAN},        [FERRY_OP_XOR] = {"xor", GIVES_BOOLEAN},
+    [FERRY_OP_ADD] = {"+", KEEPS_INTS, 0},
+    [FERRY_OP_SUBTRACT] = {"-", KEEPS_INTS, 0},
+    [FERRY_OP_MULTIPLY] = {"*", KEEPS_INTS, 0},
+    [FERRY_OP_DIVIDE] = {"/", GIVES_DOUBLE, 0},
+    [FERRY_OP_QUOTIENT] = {"%/%", KEEPS_INTS, 0},
+    [FERRY_OP_REMAINDER] = {"%%", KEEPS_INTS, 0},
+    [FERRY_OP_POWER] = {"^", GIVES_DOUBLE, 0},
+    [FERRY_OP_MIN] = {"min", KEEPS_INTS, 0},
+    [FERRY_OP_MAX] = {"max", KEEPS_INTS, 0},
+    [FERRY_OP_EQUAL] = {"==", COMPARES, LEVEL},
+    [FERRY_OP_NOT_EQUAL] = {"!=", COMPARES, BELOW | ABOVE},
+    [FERRY_OP_LESS] = {"<", COMPARES, BELOW},
+    [FERRY_OP_LESS_EQUAL] = {"<=", COMPARES, BELOW | LEVEL},
+    [FERRY_OP_GREATER] = {">", COMPARES, ABOVE},
+    [FERRY_OP_GREATER_EQUAL] = {">=", COMPARES, ABOVE | LEVEL},
+    [FERRY_OP_AND] = {"&", GIVES_BOOLEAN, 0},
+    [FERRY_OP_OR] = {"|", GIVES_BOOLEAN, 0},
+    [FERRY_OP_XOR] = {"xor", GIVES_BOOLEAN, 0},
 };
 
 const char *dml_operator_name(ferry_binary_op op)
@@ -67,10 +79,40 @@ ferry_status dml_apply_unary(ferry_unary_op op, const dml_value *a, dml_value *o
     return FERRY_OK;
 }
 
+/** fmod() finds a bit at a time, but whole numbers have an instruction. */
+static double remainder_of(double a, double b)
+{
+    if (!(fabs(a) < 0x1p63 && fabs(b) < 0x1p63 && b != 0))
+        return fmod(a, b);
+    int64_t dividend = (int64_t)a, divisor = (int64_t)b;
+    if ((double)dividend != a || (double)divisor != b)
+        return fmod(a, b);
+    return copysign((double)(dividend % divisor), a);
+}
+
+/** ferry_binary_apply(), without its two calls where they would cost more than the operator. */
+static inline double apply_to_doubles(ferry_binary_op op, double a, double b)
+{
+    switch (op) {
+    case FERRY_OP_ADD:
+        return a + b;
+    case FERRY_OP_SUBTRACT:
+        return a - b;
+    case FERRY_OP_MULTIPLY:
+        return a * b;
+    case FERRY_OP_DIVIDE:
+        return a / b;
+    case FERRY_OP_REMAINDER:
+        return remainder_of(a, b);
+    default:
+        return ferry_binary_apply(op, a, b);
+    }
+}
+
 /** `order` is negative, zero or positive, as from strcmp(). */
 static dml_value compare_by_order(ferry_binary_op op, int order)
 {
-    return dml_boolean(ferry_binary_apply(op, order, 0) != 0);
+    return dml_boolean(operators[op].holds_if & (order < 0 ? BELOW : order > 0 ? ABOVE : LEVEL));
 }
 
 ferry_status dml_apply_to_numbers(ferry_binary_op op, const dml_value *a, const dml_value *b,
@@ -82,7 +124,7 @@ ferry_status dml_apply_to_numbers(ferry_binary_op op, const dml_value *a, const 
         *out = compare_by_order(op, (a->integer > b->integer) - (a->integer < b->integer));
         return FERRY_OK;
     }
-    double result = ferry_binary_apply(op, dml_number(a), dml_number(b));
+    double result = apply_to_doubles(op, dml_number(a), dml_number(b));
     if (ints && rule == KEEPS_INTS)
         return narrow_to_int(result, out);
     *out =
