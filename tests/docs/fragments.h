@@ -1,4 +1,5 @@
 /* What the manual's fragments of C use without declaring it. */
+#include <ferry/expression.h>
 #include <ferry/ferry.h>
 #include <ferry/neural.h>
 #include <ferry/sparse.h>
@@ -29,4 +30,4 @@ extern ferry_arg tree;
 extern void *address;
 
 extern ferry_engine *engine;
-extern ferry_matrix *images, *filters;
+extern ferry_matrix *images, *filters, *weights;

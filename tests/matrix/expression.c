@@ -195,7 +195,10 @@ static void one_kernel_serves_all_sizes_and_numbers(void **state)
 {
     static const shape sizes[] = {{2, 2}, {3001, 3}, {700, 10}, {131, 67}, {9, 1100}, {2, 9001}};
     const setting *s = setting_of(state);
-    bool is_worth_the_builds = s->engine->gpu_shape == (s->type == FERRY_F32);
+    /* Builds are slow. Oclgrind has the other type of each shape, and CUDA the GPU shape. */
+    bool is_worth_the_builds = strcmp(tested_backend(), "opencl") == 0
+                                   ? !s->engine->gpu_shape && s->type == FERRY_F64
+                                   : s->type == FERRY_F32;
     if (!s->on_device || !is_worth_the_builds)
         return;
     check_passes(s, sizes[0], 1);

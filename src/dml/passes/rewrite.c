@@ -135,43 +135,12 @@ static ferry_status rewrite_expr(dml_arena *arena, dml_expr *expr)
     return dml_find_masks(arena, expr);
 }
 
-/** The last read of `variable` in the order of evaluation, or NULL. */
-static dml_expr *find_last_read(dml_expr *expr, const dml_expr *variable)
-{
-    if (!expr)
-        return NULL;
-    if (expr->kind == DML_EXPR_VARIABLE || expr->kind == DML_EXPR_LAST_USE)
-        return expr->slot == variable->slot ? expr : NULL;
-    dml_expr *found = NULL;
-    for (size_t i = expr->operand_count; i > 0 && !found; i--)
-        found = find_last_read(expr->operands[i - 1], variable);
-    return found;
-}
-
-/**
- * In `X = f(X)` the old X is handed over, not shared, so f can change it in place. Likewise
- * `log = log + line` does not copy the log.
- */
-static void hand_over_old_value(const dml_statement *assignment)
-{
-    for (size_t i = 0; i < assignment->target_count; i++)
-        if (assignment->targets[i]->kind != DML_EXPR_VARIABLE)
-            return; /* its bounds are evaluated later, and may read the old value */
-    for (size_t i = 0; i < assignment->target_count; i++) {
-        dml_expr *read = find_last_read(assignment->value, assignment->targets[i]);
-        if (read)
-            read->kind = DML_EXPR_LAST_USE;
-    }
-}
-
 static ferry_status rewrite_block(dml_arena *arena, const dml_statement *statement)
 {
     for (; statement; statement = statement->next) {
         DML_TRY(rewrite_expr(arena, statement->value));
         DML_TRY(rewrite_expr(arena, statement->last));
         DML_TRY(rewrite_expr(arena, statement->step));
-        if (statement->kind == DML_STATEMENT_ASSIGN)
-            hand_over_old_value(statement);
         DML_TRY(rewrite_block(arena, statement->body));
         DML_TRY(rewrite_block(arena, statement->otherwise));
     }
