@@ -130,13 +130,13 @@ static ferry_status multiply_reversed(const site *at, dense out, factor a, facto
     return status;
 }
 
-/* The routines for skinny products want the skinny factor transposed. It is small. */
-static ferry_status multiply_skinny(const site *at, dense out, factor a, factor b)
+/* With the cells of one small factor laid out the other way, as some routine wants them. */
+static ferry_status multiply_turning(const site *at, dense out, factor a, factor b, bool turns_b)
 {
-    factor *skinny = out.cols <= out.rows ? &b : &a;
+    factor *small = turns_b ? &b : &a;
     temporary turned;
-    ferry_status status = transposed(at, skinny->cells, &turned);
-    *skinny = (factor){turned.cells, true};
+    ferry_status status = transposed(at, small->cells, &turned);
+    *small = (factor){turned.cells, !small->transposed};
     if (status == FERRY_OK)
         status = multiply(at, out, a, b);
     scratch_free(turned.scratch);
@@ -154,9 +154,15 @@ static ferry_status multiply(const site *at, dense out, factor a, factor b)
     if (depth == 1)
         return multiply_outer(at, out, a.cells, b.cells);
 
-    bool skinny = thinner <= SKINNY;
+    if (!a.transposed && out.cols <= out.rows &&
+        product_is_thin(at, out.rows, depth, out.cols, false))
+        return b.transposed ? multiply_turning(at, out, a, b, true)
+                            : multiply_in_tiles(at, (product){.out = out, .a = a, .b = b});
+
+    bool skinny =
+        thinner <= SKINNY || (a.transposed && product_is_thin(at, thinner, depth, out.rows, true));
     if (!a.transposed && !b.transposed && skinny && (thinner == 1 || depth >= SHORT_DEPTH))
-        return multiply_skinny(at, out, a, b);
+        return multiply_turning(at, out, a, b, out.cols <= out.rows);
     /* Where the result is skinny, its short side must come from the transposed factor. */
     if ((a.transposed && b.transposed) || (a.transposed && skinny && thinner < out.rows) ||
         (b.transposed && skinny && thinner < out.cols))

@@ -18,12 +18,26 @@ enum {
     MIN_HOST_ROWS = 32,
     MIN_SPREAD_ROWS = 256,
     SKINNY_ITEM_CELLS = 1 << 15,
+    THIN = 32,
+    THIN_LENGTH = 4096,
+    WIDEST_VECTOR_BYTES = 64,
     /* The multiply-adds that take as long as reading a cell. */
     TERMS_PER_EFFORT = 4,
 };
 
-static routine_id routine_for(product p)
+bool product_is_thin(const site *at, size_t rows, size_t depth, size_t cols, bool a_transposed)
 {
+    /* What stays in the cache: the result if `a` is transposed, and otherwise `b`. */
+    size_t thin_side = a_transposed ? rows : cols, other_side = a_transposed ? cols : depth;
+    return !at->gpu_shape && thin_side <= THIN && other_side <= THIN_LENGTH &&
+           cols * ferry_type_size(at->type) >= WIDEST_VECTOR_BYTES;
+}
+
+static routine_id routine_for(const site *at, product p)
+{
+    if (!p.b.transposed && !p.upper &&
+        product_is_thin(at, p.out.rows, factor_cols(p.a), p.out.cols, p.a.transposed))
+        return ROUTINE_THIN_PRODUCT;
     if (p.b.transposed && p.out.cols <= SKINNY)
         return ROUTINE_ROW_DOTS;
     if (p.a.transposed && p.out.rows <= SKINNY)
@@ -89,7 +103,9 @@ static size_t rows_per_item(const site *at, routine_id id, product p)
     if (at->with_cublas)
         return rows_per_cublas_call(at, p.out.rows, row_cells);
     size_t wanted = routine_tile(id, at->gpu_shape).rows;
-    if (id == ROUTINE_ROW_DOTS) {
+    if (id == ROUTINE_THIN_PRODUCT) {
+        wanted = larger(SKINNY_ITEM_CELLS / p.a.cells.cols, THIN);
+    } else if (id == ROUTINE_ROW_DOTS) {
         wanted =
             larger(SKINNY_ITEM_CELLS / p.a.cells.cols, at->gpu_shape ? GPU_GROUP / MAX_TEAM : 4);
     } else if (id == ROUTINE_WEIGHTED_ROWS) {
@@ -107,7 +123,7 @@ static size_t rows_per_item(const site *at, routine_id id, product p)
  */
 static ferry_status multiply_by_rows(const site *at, product p)
 {
-    routine_id id = routine_for(p);
+    routine_id id = routine_for(at, p);
     product_plan plan = plan_for(p);
     plan.per_item = rows_per_item(at, id, p);
 
@@ -230,9 +246,10 @@ static ferry_status multiply_with_cublas(site at, product p)
 ferry_status product_run(const site *at, product p)
 {
     /* Skinny products are bound by memory, not arithmetic, so they keep their own routines. */
-    if (at->on_device && routine_for(p) == ROUTINE_PRODUCT && cublas_is_ready(&at->engine->cublas))
+    if (at->on_device && routine_for(at, p) == ROUTINE_PRODUCT &&
+        cublas_is_ready(&at->engine->cublas))
         return multiply_with_cublas(*at, p);
-    return goes_by_terms(at, p) ? multiply_by_terms(at, routine_for(p), p)
+    return goes_by_terms(at, p) ? multiply_by_terms(at, routine_for(at, p), p)
                                 : multiply_by_rows(at, p);
 }
 

@@ -29,6 +29,9 @@ typedef struct {
 
 ferry_status product_run(const site *at, product p);
 
+/* Whether a product of this size is best run with a `b` that is not transposed. */
+bool product_is_thin(const site *at, size_t rows, size_t depth, size_t cols, bool a_transposed);
+
 /* Whether product_run_fused() can take `x` with a `vt` of this many rows. */
 bool product_can_fuse(const site *at, dense x, size_t vt_rows);
 

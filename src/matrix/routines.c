@@ -43,6 +43,8 @@ static const routine routines[ROUTINE_COUNT] = {
     [ROUTINE_TRANSPOSE] = {NAMED(transpose), .cpu = {{0, TRANSPOSE_TILE}, {transpose_cl}}},
     [ROUTINE_PRODUCT] = {NAMED(product), .cpu = {{128, 256}, {product_cpu_cl}},
                          .gpu = {{64, 64}, {product_gpu_cl}}},
+    [ROUTINE_THIN_PRODUCT] = {NAMED(thin_product),
+                              .cpu = {{0, 0}, {wide_cpu_cl, thin_loops_h, thin_product_cl}}},
     [ROUTINE_ROW_DOTS] = {NAMED(row_dots), .cpu = {{0, 0}, {skinny_cpu_cl, row_dots_cl}},
                           .gpu = {{0, 0}, {skinny_gpu_cl, row_dots_cl}}},
     [ROUTINE_WEIGHTED_ROWS] = {NAMED(weighted_rows),

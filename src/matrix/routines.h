@@ -17,6 +17,7 @@ typedef enum {
     ROUTINE_COPY,
     ROUTINE_TRANSPOSE,
     ROUTINE_PRODUCT,
+    ROUTINE_THIN_PRODUCT,  /* not for the GPU shape */
     ROUTINE_ROW_DOTS,      /* a %*% t(b), for a skinny result */
     ROUTINE_WEIGHTED_ROWS, /* t(a) %*% b, for a flat result */
     ROUTINE_GRAM_MULTIPLY, /* t(a %*% t(b)) %*% a: the last two, fused */

@@ -39,6 +39,14 @@ static void products_skinny(void **state)
     check_products(setting_of(state), sizes, COUNT(sizes));
 }
 
+/* Every count of vectors in a strip, with and without an overlap, and of rows in a tile. */
+static void products_thin(void **state)
+{
+    static const size_t sizes[][3] = {{37, 5, 8},   {38, 50, 9},  {39, 3, 20}, {70, 33, 32},
+                                      {32, 70, 33}, {9, 300, 49}, {2, 35, 131}};
+    check_products(setting_of(state), sizes, COUNT(sizes));
+}
+
 /* In the first, every matrix exceeds the tiny budget. */
 static void products_general(void **state)
 {
@@ -154,8 +162,8 @@ static void products_solve_accepts_any_scale(void **state)
 }
 
 SUITE(product, cmocka_unit_test(products_small_and_empty), cmocka_unit_test(products_skinny),
-      cmocka_unit_test(products_general), cmocka_unit_test(products_square),
-      cmocka_unit_test(products_with_long_rows),
+      cmocka_unit_test(products_thin), cmocka_unit_test(products_general),
+      cmocka_unit_test(products_square), cmocka_unit_test(products_with_long_rows),
       cmocka_unit_test(products_carry_nan_no_further_than_they_must),
       cmocka_unit_test(products_gram), cmocka_unit_test(products_gram_multiply),
       cmocka_unit_test(products_solve_recovers_a_factor),

@@ -104,6 +104,7 @@ static workload run(ferry_context *context, ferry_engine_options options, ferry_
     multiply(&work, 18, 17, 17, FERRY_TRANSPOSED, FERRY_TRANSPOSED);
     multiply(&work, 19, 37, 3, FERRY_AS_IS, FERRY_TRANSPOSED);
     multiply(&work, 3, 37, 19, FERRY_TRANSPOSED, FERRY_AS_IS);
+    multiply(&work, 3, 37, 7, FERRY_TRANSPOSED, FERRY_AS_IS);
     ferry_matrix *x = operand(&work, 21, 19);
     assert_ok(ferry_matrix_gram(x, next(&work)));
     assert_ok(ferry_matrix_gram_multiply(x, operand(&work, 19, 2), next(&work)));
@@ -140,7 +141,8 @@ static void check(ferry_kernel_shape shape, ferry_type type)
     }
     /* A new routine fails here until something above runs it. */
     ferry_stats stats = ferry_context_stats(context);
-    assert_int_equal(stats.kernels_compiled + stats.kernels_loaded, ROUTINE_CONVOLVE);
+    assert_int_equal(stats.kernels_compiled + stats.kernels_loaded,
+                     ROUTINE_CONVOLVE - (shape == FERRY_KERNELS_GPU)); /* it has no thin product */
     ferry_engine_destroy(device.engine);
     ferry_engine_destroy(host.engine);
     ferry_context_destroy(context);

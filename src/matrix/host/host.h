@@ -19,6 +19,7 @@ host_task host_scan_f32, host_scan_f64;
 host_task host_copy_f32, host_copy_f64;
 host_task host_transpose_f32, host_transpose_f64;
 host_task host_product_f32, host_product_f64;
+host_task host_thin_product_f32, host_thin_product_f64;
 host_task host_row_dots_f32, host_row_dots_f64;
 host_task host_weighted_rows_f32, host_weighted_rows_f64;
 host_task host_gram_multiply_f32, host_gram_multiply_f64;

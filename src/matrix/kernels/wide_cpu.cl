@@ -27,6 +27,13 @@ typedef OF_LANES(float) wide;
 #define LOAD_WIDE(address) OF_LANES(vload)(0, address)
 #define STORE_WIDE(address, lanes) OF_LANES(vstore)(lanes, 0, address)
 
+/* OpenCL's own prefetch() does nothing on PoCL. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define FETCH(cells, bytes) __builtin_prefetch((__global const char *)(cells) + (bytes), 0, 2)
+#else
+#define FETCH(cells, bytes)
+#endif
+
 /* The stage is private memory, of which only a real processor has plenty. */
 #if defined(__x86_64__) || defined(__aarch64__)
 #define STAGE_CELLS ((128 << 10) / (DOUBLES ? 8 : 4))

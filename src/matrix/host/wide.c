@@ -1,0 +1,32 @@
+#define VECTOR_BYTES 16
+#ifdef __aarch64__
+#define VECTORS_IN_HAND 4
+#else
+#define VECTORS_IN_HAND 2
+#endif
+#define INSTRUCTIONS
+#include "matrix/host/wide.h"
+
+static const wide_tasks *widest(void)
+{
+    static const wide_tasks plain = WIDE_TASKS;
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f"))
+        return &TYPED(wide_with_avx512);
+    if (__builtin_cpu_supports("fma"))
+        return &TYPED(wide_with_fma);
+#endif
+    return &plain;
+}
+
+ferry_status TYPED(host_convolve)(const ferry_piece *piece, void *unused)
+{
+    (void)unused;
+    return widest()->convolve(piece);
+}
+
+ferry_status TYPED(host_thin_product)(const ferry_piece *piece, void *unused)
+{
+    (void)unused;
+    return widest()->thin_product(piece);
+}
