@@ -6,8 +6,9 @@
  * does, and nothing changes it afterwards. Its cells have the very bits that the operations of
  * <ferry/matrix.h> would give, one after another, in the same place.
  *
- * What cannot join a pass is computed as soon as it is met: an operator with a sparse operand, an
- * operand that is to be repeated, and the start of a very long chain.
+ * What cannot join a pass is computed as soon as it is met: an operator on a sparse matrix and
+ * another that does not share its pattern, an operand that is to be repeated, and the start of a
+ * very long chain.
  */
 #ifndef FERRY_EXPRESSION_H
 #define FERRY_EXPRESSION_H

@@ -1,6 +1,8 @@
 /* The public expressions: programs of cell-wise steps, with the matrices and numbers they read. */
 #include "matrix/aggregate.h"
 #include "matrix/cellwise.h"
+#include "matrix/forms.h"
+#include "matrix/host/host.h"
 
 #include <ferry/expression.h>
 #include <ferry/sparse.h>
@@ -15,11 +17,16 @@ typedef struct {
     uint64_t serial;
 } leaf;
 
-/* With no steps, it is its one leaf. With any, its matrices are dense, and no step is smaller. */
+/*
+ * With no steps, it is its one leaf. With any, no step is smaller, and its matrices are all dense,
+ * or all in CSR with one pattern.
+ */
 struct ferry_expression {
     size_t rows, cols;
     cell_program program; /* without its spreads, which depend on the final shape */
     leaf leaves[MAX_LEAVES];
+    double blank;   /* with sparse matrices, what it is wherever they have no entry */
+    bool is_sparse; /* so it is computed only at their entries */
 };
 
 /* Making and destroying */
@@ -58,7 +65,10 @@ ferry_status ferry_expression_matrix(const ferry_matrix *a, ferry_expression **o
 {
     TRY(check_arguments(a, out));
     leaf only = {.matrix = (ferry_matrix *)a};
-    return copy_of(&(ferry_expression){a->rows, a->cols, {.leaf_count = 1}, {only}}, out);
+    return copy_of(
+        &(ferry_expression){
+            a->rows, a->cols, {.leaf_count = 1}, {only}, 0, ferry_matrix_is_sparse(a)},
+        out);
 }
 
 ferry_status ferry_expression_number(double value, ferry_expression **out)
@@ -66,7 +76,7 @@ ferry_status ferry_expression_number(double value, ferry_expression **out)
     static _Atomic uint64_t serials;
     TRY(check_arguments(&value, out));
     leaf only = {.number = value, .serial = atomic_fetch_add(&serials, 1)};
-    return copy_of(&(ferry_expression){1, 1, {.leaf_count = 1}, {only}}, out);
+    return copy_of(&(ferry_expression){1, 1, {.leaf_count = 1}, {only}, value, false}, out);
 }
 
 ferry_status ferry_expression_clone(const ferry_expression *a, ferry_expression **out)
@@ -108,41 +118,75 @@ static ferry_status refuse_numbers(void)
 
 /* Computing */
 
+/* NULL if it has no sparse matrix, or one that is only in MCSR. */
+static csr *csr_of(const ferry_expression *a)
+{
+    const ferry_matrix *matrix = first_matrix(a);
+    return matrix ? matrix->storage->compressed : NULL;
+}
+
+/* For a sparse expression, that of its entries, as one row. */
 static fusion fusion_of(const ferry_expression *a, demand *need)
 {
-    fusion chain = {.program = a->program, .rows = a->rows, .cols = a->cols};
-    *need = (demand){.rows = a->rows, .cols = a->cols};
-    need->flops = (double)a->rows * (double)a->cols * (double)program_effort(&a->program);
+    dense all = a->is_sparse ? csr_values(csr_of(a)) : dense_of(NULL, a->rows, a->cols);
+    fusion chain = {.program = a->program, .rows = all.rows, .cols = all.cols};
+    *need = (demand){.rows = all.rows, .cols = all.cols};
+    need->flops = (double)all.count * (double)program_effort(&a->program);
     for (size_t i = 0, found = 0; i < a->program.leaf_count; i++) {
         const ferry_matrix *matrix = a->leaves[i].matrix;
         chain.constants[i] = a->leaves[i].number;
         if (!matrix)
             continue;
         need->inputs[found++] = matrix;
-        chain.cells[i] = matrix_cells(matrix);
-        chain.program.spreads[i] = operand_covering(chain.cells[i], a->rows, a->cols).spread;
+        chain.cells[i] = matrix_stored_cells(matrix);
+        chain.program.spreads[i] = operand_covering(chain.cells[i], all.rows, all.cols).spread;
     }
     return chain;
+}
+
+/* For steps that do not keep the zeros of their sparse matrices. */
+static ferry_status compute_in_dense_form(const ferry_expression *a, ferry_matrix **out)
+{
+    ferry_expression *copy;
+    TRY(copy_of(a, &copy));
+    ferry_status status = FERRY_OK;
+    for (size_t i = 0; i < a->program.leaf_count && status == FERRY_OK; i++)
+        if (copy->leaves[i].matrix)
+            status = matrix_reform(copy->leaves[i].matrix, FERRY_FORM_DENSE);
+    if (status == FERRY_OK)
+        return ferry_expression_finish(copy, out);
+    ferry_expression_destroy(copy);
+    return status;
 }
 
 static ferry_status compute(const ferry_expression *a, ferry_matrix **out)
 {
     if (a->program.step_count == 0)
         return ferry_matrix_clone(a->leaves[0].matrix, out);
+    if (csr_of(a) && !a->is_sparse)
+        return compute_in_dense_form(a, out);
     demand need;
     fusion chain = fusion_of(a, &need);
+    if (a->is_sparse) {
+        csr *made;
+        TRY(csr_create_like(csr_of(a), &made));
+        site at = matrix_place(need);
+        return matrix_from_csr(made, fusion_map(&at, csr_values(made), &chain), FERRY_FORM_SPARSE,
+                               out);
+    }
     operation op;
     TRY(operation_begin(need, &op));
     return operation_end(&op, fusion_map(&op.at, op.out, &chain), out);
 }
 
-/* A leaf that is as large as the result, and whose cells nothing else shares; or NULL. */
+/* A leaf that is as large as the result, in its form, and whose cells nothing else shares; or NULL.
+ */
 static leaf *spare_leaf(ferry_expression *a)
 {
     for (size_t i = 0; i < a->program.leaf_count; i++) {
         const ferry_matrix *matrix = a->leaves[i].matrix;
         if (matrix && matrix->rows == a->rows && matrix->cols == a->cols &&
-            matrix->storage->owners == 1)
+            ferry_matrix_is_sparse(matrix) == a->is_sparse && matrix_is_alone(matrix))
             return &a->leaves[i];
     }
     return NULL;
@@ -156,7 +200,7 @@ static ferry_status compute_over(leaf *spare, const ferry_expression *a, ferry_m
     ferry_matrix *result = spare->matrix;
     spare->matrix = NULL;
     result->storage->reads = 0;
-    return matrix_publish(result, fusion_map(&at, matrix_cells(result), &chain), out);
+    return matrix_publish(result, fusion_map(&at, matrix_stored_cells(result), &chain), out);
 }
 
 static ferry_status check_computable(const ferry_expression *a, ferry_matrix **out)
@@ -236,6 +280,8 @@ typedef struct {
     size_t count;
     const ferry_expression *in[MAX_OPERANDS];
     size_t rows, cols;
+    double blank;
+    bool is_sparse;
     ferry_expression *computed[MAX_OPERANDS]; /* owned, for those of `in` that had to be */
 } application;
 
@@ -300,22 +346,30 @@ static ferry_status apply_at_once(application *self, const ferry_matrix *model,
 
 static bool join_operands(const application *self, ferry_expression *joined)
 {
-    *joined = (ferry_expression){.rows = self->rows, .cols = self->cols};
+    *joined = (ferry_expression){
+        .rows = self->rows, .cols = self->cols, .blank = self->blank, .is_sparse = self->is_sparse};
     cell_step step = {.op = self->op, .count = self->count};
     for (size_t i = 0; i < MAX_OPERANDS; i++)
         step.in[i] = i < self->count ? add_expression(joined, self->in[i]) : step.in[0];
     return add_step(&joined->program, step) != NO_ROOM;
 }
 
-static ferry_status apply_later(application *self, ferry_expression **out)
+static ferry_status apply_later(application *self, const ferry_matrix *model,
+                                ferry_expression **out)
 {
-    /* Within the pass, an operand that is repeated would be computed again for each repetition. */
+    /*
+     * Within the pass, an operand that is repeated would be computed again for each repetition, and
+     * a sparse one in a dense result might give its zeros a sign.
+     */
     for (size_t i = 0; i < self->count; i++)
-        if (self->in[i]->rows != self->rows || self->in[i]->cols != self->cols)
+        if (self->in[i]->rows != self->rows || self->in[i]->cols != self->cols ||
+            (self->in[i]->is_sparse && !self->is_sparse))
             TRY(compute_operand(self, i));
 
     ferry_expression joined;
     while (!join_operands(self, &joined)) {
+        if (csr_of(self->in[0]) || csr_of(self->in[self->count - 1])) /* they might become dense */
+            return apply_at_once(self, model, out);
         size_t longest = 0;
         for (size_t i = 1; i < self->count; i++)
             if (self->in[i]->program.step_count > self->in[longest]->program.step_count)
@@ -325,6 +379,33 @@ static ferry_status apply_later(application *self, ferry_expression **out)
     return copy_of(&joined, out);
 }
 
+/* Whether the operands' matrices are all dense, or all have the entries of `model`. */
+static bool have_one_form(const application *self, const ferry_matrix *model)
+{
+    const csr *places = model->storage->compressed;
+    if (ferry_matrix_is_sparse(model) &&
+        (!places || places->pattern->count == 0 || self->op == OP_SELECT))
+        return false;
+    for (size_t i = 0; i < self->count; i++) {
+        const ferry_matrix *matrix = first_matrix(self->in[i]);
+        const csr *other = csr_of(self->in[i]);
+        if (matrix &&
+            (places ? !other || other->pattern != places->pattern : ferry_matrix_is_sparse(matrix)))
+            return false;
+    }
+    return true;
+}
+
+/* Applies the operator where sparse operands have no entry. */
+static void find_blank(application *self, ferry_type type)
+{
+    const ferry_expression *a = self->in[0], *b = self->in[self->count - 1];
+    double blank = type == FERRY_F64 ? host_apply_f64(self->op, a->blank, b->blank)
+                                     : host_apply_f32(self->op, (float)a->blank, (float)b->blank);
+    self->is_sparse = blank == 0 && (a->is_sparse || b->is_sparse);
+    self->blank = self->is_sparse ? 0 : blank;
+}
+
 static ferry_status apply(application self, ferry_expression **out)
 {
     for (size_t i = 0; i < self.count; i++)
@@ -332,15 +413,12 @@ static ferry_status apply(application self, ferry_expression **out)
     const ferry_matrix *model;
     TRY(check_operands(&self, &model));
 
-    bool can_wait = self.rows > 0 && self.cols > 0;
-    for (size_t i = 0; i < self.count; i++) {
-        const ferry_matrix *matrix = self.in[i]->leaves[0].matrix;
-        can_wait &= !matrix || !ferry_matrix_is_sparse(matrix);
-    }
-    ferry_status status = can_wait ? matrix_check_layout(model->type, self.rows, self.cols)
-                                   : apply_at_once(&self, model, out);
-    if (can_wait && status == FERRY_OK)
-        status = apply_later(&self, out);
+    bool can_wait = self.rows > 0 && self.cols > 0 && have_one_form(&self, model);
+    if (can_wait && ferry_matrix_is_sparse(model))
+        find_blank(&self, model->type);
+    else if (can_wait)
+        TRY(matrix_check_layout(model->type, self.rows, self.cols));
+    ferry_status status = (can_wait ? apply_later : apply_at_once)(&self, model, out);
     for (size_t i = 0; i < self.count; i++)
         ferry_expression_destroy(self.computed[i]);
     return status;
@@ -389,7 +467,9 @@ ferry_status ferry_expression_aggregate(ferry_aggregate aggregate, ferry_axis ax
     TRY(check_aggregate(aggregate, axis));
     if (a->program.step_count > 0 && aggregate == FERRY_AGG_SUM_SQUARES)
         return aggregate_squares(axis, a, out);
-    if (a->program.step_count > 0 && aggregate_reads_once(aggregate)) {
+    bool zeros_add_nothing = a->is_sparse && aggregate == FERRY_AGG_SUM && axis == FERRY_OVER_ALL;
+    if (a->program.step_count > 0 && aggregate_reads_once(aggregate) &&
+        (!csr_of(a) || zeros_add_nothing)) {
         demand need;
         fusion chain = fusion_of(a, &need);
         return aggregate_fusion(aggregate, axis, &chain, need, out);

@@ -226,8 +226,14 @@ ferry_status matrix_mismatch(const char *verb, const ferry_matrix *a, const ferr
                            a->cols, b->rows, b->cols, reason);
 }
 
-/* The values of a sparse matrix stand for all of it. */
-static dense stored_cells(const ferry_matrix *a)
+bool matrix_is_alone(const ferry_matrix *a)
+{
+    const csr *compressed = a->storage->compressed;
+    return a->storage->owners == 1 && !a->storage->lists &&
+           (!compressed || (compressed->owners == 1 && !compressed->transpose));
+}
+
+dense matrix_stored_cells(const ferry_matrix *a)
 {
     const csr *compressed = a->storage->compressed;
     return compressed ? csr_values(compressed) : matrix_cells(a);
@@ -242,9 +248,9 @@ site matrix_place(demand need)
         const ferry_matrix *input = need.inputs[i];
         if (!input)
             continue;
-        work.inputs[i].cells = i == 0 && need.part ? *need.part : stored_cells(input);
+        work.inputs[i].cells = i == 0 && need.part ? *need.part : matrix_stored_cells(input);
         /* A loop over the rows of a matrix reads each of them only once. */
-        bool all = work.inputs[i].cells.count == stored_cells(input).count;
+        bool all = work.inputs[i].cells.count == matrix_stored_cells(input).count;
         work.inputs[i].reads = all ? atomic_fetch_add(&input->storage->reads, 1) + 1 : 1;
     }
     site at = placement_choose(engine, type, &work);

@@ -33,6 +33,12 @@ static inline dense matrix_cells(const ferry_matrix *a)
     return dense_of(a->storage->array, a->rows, a->cols);
 }
 
+/* The same, or the values of a sparse matrix's CSR, which stand for all of it. */
+dense matrix_stored_cells(const ferry_matrix *a);
+
+/* Whether no other matrix, and no other form of this one, has the cells that it stores. */
+bool matrix_is_alone(const ferry_matrix *a);
+
 /* A handle on new storage, which is empty. */
 ferry_status matrix_create_handle(layout of, ferry_matrix **out);
 

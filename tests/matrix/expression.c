@@ -1,7 +1,7 @@
 /* Expressions, against the same operators one by one: every bit must agree. */
 #include "matrix/engine.h"
+#include "sparse_table.h"
 #include "support/random.h"
-#include "table.h"
 
 #include <ferry/expression.h>
 #include <ferry/sparse.h>
@@ -302,6 +302,71 @@ static void a_sparse_operand_stays_sparse(void **state)
     table_free(cells);
 }
 
+static void chains_on_one_pattern_agree(void **state)
+{
+    worksheet sheet = {.s = setting_of(state)};
+    table cells = table_sparse(sheet.s, (shape){70, 67}, 1);
+    table others = table_sparse(sheet.s, (shape){70, 67}, 2);
+    term x = of_matrix(&sheet, cells.matrix), one = number(&sheet, 1);
+    term y = unary(&sheet, FERRY_OP_ABS, x), negated = unary(&sheet, FERRY_OP_NEGATE, x);
+    term shifted = binary(&sheet, y, FERRY_OP_ADD, one), long_chain = shifted;
+    for (size_t i = 0; i < 30; i++)
+        long_chain = binary(&sheet, long_chain, FERRY_OP_SUBTRACT, x);
+    const term results[] = {
+        binary(&sheet, x, FERRY_OP_DIVIDE, shifted),
+        binary(&sheet, y, FERRY_OP_MULTIPLY, binary(&sheet, y, FERRY_OP_SUBTRACT, x)),
+        binary(&sheet, y, FERRY_OP_ADD, of_matrix(&sheet, others.matrix)),
+        binary(&sheet, shifted, FERRY_OP_SUBTRACT, one),
+        binary(&sheet, one, FERRY_OP_DIVIDE, negated),
+        binary(&sheet, x, FERRY_OP_DIVIDE, y),
+        binary(&sheet, x, FERRY_OP_MULTIPLY, long_chain),
+    };
+
+    /* The first two never leave the entries. */
+    uint64_t densified = conversions(sheet.s, FERRY_SPARSE_TO_DENSE);
+    for (size_t i = 0; i < COUNT(results); i++) {
+        check_cells_of(results[i]);
+        check_aggregate_of(sheet.s, results[i], FERRY_AGG_SUM, FERRY_OVER_ALL);
+        check_aggregate_of(sheet.s, results[i], FERRY_AGG_MIN, FERRY_PER_COL);
+        assert_true(i >= 2 || conversions(sheet.s, FERRY_SPARSE_TO_DENSE) == densified);
+    }
+    clear(&sheet);
+    table_free(others);
+    table_free(cells);
+}
+
+/* Destroys `a`. */
+static ferry_matrix *negated_in_place(ferry_matrix *a)
+{
+    ferry_expression *leaf, *negated;
+    assert_ok(ferry_expression_matrix(a, &leaf));
+    assert_ok(ferry_expression_unary(FERRY_OP_NEGATE, leaf, &negated));
+    ferry_expression_destroy(leaf);
+    ferry_matrix_destroy(a);
+    assert_ok(ferry_expression_finish(negated, &a));
+    return a;
+}
+
+static void entries_that_a_transpose_shares_are_not_replaced(void **state)
+{
+    table cells = table_sparse(setting_of(state), (shape){70, 67}, 1);
+    ferry_matrix *a, *turned, *got;
+    assert_ok(ferry_matrix_scalar_right(FERRY_OP_MULTIPLY, cells.matrix, -1, &a));
+    assert_ok(ferry_matrix_transpose(a = negated_in_place(a), &turned));
+    ferry_matrix_destroy(negated_in_place(turned));
+    assert_ok(ferry_matrix_transpose(a, &turned));
+    assert_ok(ferry_matrix_transpose(turned, &got));
+    assert_equal(got, table_copy(cells));
+    ferry_matrix_destroy(turned);
+
+    assert_ok(ferry_matrix_transpose(a = negated_in_place(a), &turned));
+    assert_ok(ferry_matrix_transpose(turned, &got));
+    assert_equal(negated_in_place(got), table_copy(cells));
+    ferry_matrix_destroy(turned);
+    ferry_matrix_destroy(a);
+    table_free(cells);
+}
+
 static void assert_refused(ferry_status status, const char *words)
 {
     assert_int_equal(status, FERRY_ERR_ARGUMENT);
@@ -335,4 +400,6 @@ SUITE(expression, cmocka_unit_test(random_expressions_agree), cmocka_unit_test(l
       cmocka_unit_test(only_cells_that_nothing_shares_are_replaced),
       cmocka_unit_test(an_update_in_place_takes_no_memory),
       cmocka_unit_test(a_sparse_operand_stays_sparse),
+      cmocka_unit_test(chains_on_one_pattern_agree),
+      cmocka_unit_test(entries_that_a_transpose_shares_are_not_replaced),
       cmocka_unit_test(mistaken_expressions_are_refused));

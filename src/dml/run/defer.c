@@ -20,20 +20,22 @@ static ferry_status compute(dml_value *value)
 typedef struct {
     dml_shape shapes[MAX_ARITY]; /* of those that are not numbers */
     size_t shape_count, deferred_count;
+    bool has_sparse;
 } survey;
 
-/** False if one is neither a number nor dense. */
+/** False if one is neither a number nor a matrix. */
 static bool take_survey(const dml_value *operands, size_t count, survey *out)
 {
     for (const dml_value *a = operands; a < operands + count; a++) {
         if (a->kind == DML_DEFERRED)
             out->shapes[out->shape_count++] =
                 (dml_shape){ferry_expression_rows(a->deferred), ferry_expression_cols(a->deferred)};
-        else if (a->kind == DML_MATRIX && !ferry_matrix_is_sparse(a->matrix))
+        else if (a->kind == DML_MATRIX)
             out->shapes[out->shape_count++] = dml_shape_of(a->matrix);
         else if (!dml_is_number(a))
             return false;
         out->deferred_count += a->kind == DML_DEFERRED;
+        out->has_sparse |= a->kind == DML_MATRIX && ferry_matrix_is_sparse(a->matrix);
     }
     return true;
 }
@@ -56,7 +58,8 @@ static bool can_fuse(dml_fusion fusion, bool may_defer, const dml_value *operand
     case DML_FUSES_SELECT:
         return have_one_shape(&found);
     case DML_FUSES_OUTER_PRODUCT:
-        return may_defer && found.shape_count == 2 && left.cols == 1 && right.rows == 1;
+        return may_defer && !found.has_sparse && found.shape_count == 2 && left.cols == 1 &&
+               right.rows == 1;
     case DML_FUSES_AGGREGATE:
         return found.deferred_count > 0;
     case DML_FUSES_SUM_OF_PRODUCTS: {

@@ -23,7 +23,8 @@ typedef struct {
     bool is_turned; /* it is another's, and gets none of its own, or they would pile up */
 } pattern;
 
-/* It never changes once it is made. A stored value may be zero. */
+/* Only its values change once it is made, and only while nothing shares it. A stored value may be
+ * zero. */
 typedef struct csr {
     atomic_size_t owners;
     layout layout;
