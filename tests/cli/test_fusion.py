@@ -57,6 +57,12 @@ def test_result_is_unchanged(
 def passes_in(ferry: Ferry, statements: str) -> int:
     start = "X = matrix(2, 30, 11); Y = matrix(3, 30, 11); ODD = Y\n"
     start += "v = matrix(4, 30, 1); r = matrix(5, 1, 11)\n"
+    start += """
+        twice = function(matrix[double] A) return (matrix[double] B) { B = 2 * A }
+        shifted = function(matrix[double] A, double s = sum(A)) return (matrix[double] B) {
+            B = A - s
+        }
+    """
     return ferry.report("-s", start + statements)[1]["host_ops"]
 
 
@@ -77,6 +83,10 @@ def test_an_expression_is_fused(ferry: Ferry, expression: str, passes: int) -> N
         ("A = X + Y; for (i in 1:2) print(sum(A))", 3),
         ("A = X + Y; if (TRUE) print(sum(A))", 2),
         ("A = X + Y; print(sum(A) + nrow(A))", 2),
+        ("A = twice(exp(X)); print(sum(twice(A + Y)))", 1),
+        ("A = twice(X); print(sum(A) + min(A))", 3),
+        ("print(nrow(twice(X + 1)))", 1),
+        ("print(sum(shifted(X + 1)))", 3),
     ],
 )
 def test_statements_are_fused_where_it_pays(
@@ -135,12 +145,17 @@ FORMS = [
     ("sign({} - rowMaxs({}) + 2)", "np.sign({} - {}.max(axis=1)[:, None] + 2)"),
     ("abs({} - sum({} > 1) %% 3)", "abs({} - ({} > 1).sum() % 3)"),
     ("mixed({}, {})", "mixed({}, {})"),
+    ("larger({}, {})", "np.maximum({}, {})"),
     ("rev(ifelse({}, 1, {}))", "np.where({}, 1, {})[::-1]"),
 ]
 PREAMBLE = """
     mixed = function(matrix[double] P, matrix[double] Q) return (matrix[double] R) {
         P[1, 1] = 3
         R = min(P, Q)
+    }
+    larger = function(matrix[double] P, matrix[double] Q) return (matrix[double] P) {
+        Q = -Q
+        P = -min(-P, Q)
     }
 """
 
@@ -165,7 +180,7 @@ class Writer:
         if height == 0:
             name = self.dice.choice(NAMES)
             return name, name
-        dml, python = self.dice.choices(FORMS, [4, 4, 4, 2, 2, 1, 1])[0]
+        dml, python = self.dice.choices(FORMS, [4, 4, 4, 2, 2, 1, 2, 1])[0]
         a, b = self.expression(height - 1), self.expression(self.dice.randrange(height))
         return dml.format(a[0], b[0]), python.format(a[1], b[1])
 

@@ -3,11 +3,14 @@
 #include "dml/builtins/fusible.h"
 #include "dml/passes/patterns.h"
 
+#include <stdlib.h>
+
 enum {
     /* A deferred value keeps its operands alive, so it does not wait long. */
     MOST_STATEMENTS = 16,
     /* To compute a cheap chain twice moves fewer bytes than to store it, and read it twice. */
     MOST_PASSES = 2,
+    MOST_PARAMETERS = 64,
 };
 
 /* Within an expression */
@@ -32,16 +35,19 @@ static dml_fusion fusion_of(const dml_expr *expr)
     return given == dml_fusion_arity(fusion) ? fusion : (dml_fusion){0};
 }
 
-static bool takes_deferred(const dml_expr *expr)
-{
-    return expr->fusion.form != DML_FUSES_NOT && expr->fusion.form != DML_FUSES_OUTER_PRODUCT;
-}
-
 /** Whether its operands go on into the pass of whatever reads it. */
 static bool is_cellwise(const dml_expr *expr)
 {
     dml_fusion_form form = expr->fusion.form;
     return form == DML_FUSES_UNARY || form == DML_FUSES_BINARY || form == DML_FUSES_SELECT;
+}
+
+static bool takes_deferred_at(const dml_expr *expr, size_t operand)
+{
+    if (expr->kind == DML_EXPR_FUNCTION)
+        return !expr->unless_matrix && operand < MOST_PARAMETERS &&
+               expr->function->takes_deferred >> operand & 1;
+    return expr->fusion.form != DML_FUSES_NOT && expr->fusion.form != DML_FUSES_OUTER_PRODUCT;
 }
 
 static void mark_expr(dml_expr *expr, bool may_defer)
@@ -51,7 +57,7 @@ static void mark_expr(dml_expr *expr, bool may_defer)
     expr->fusion = fusion_of(expr);
     expr->may_defer = may_defer;
     for (size_t i = 0; i < expr->operand_count; i++)
-        mark_expr(expr->operands[i], takes_deferred(expr));
+        mark_expr(expr->operands[i], takes_deferred_at(expr, i));
 }
 
 static bool is_cheap_operator(const dml_expr *expr)
@@ -72,7 +78,7 @@ static bool is_cheap_operator(const dml_expr *expr)
 static bool is_cheap(const dml_expr *expr)
 {
     if (!expr || !is_cellwise(expr))
-        return true;
+        return !expr || expr->kind != DML_EXPR_FUNCTION;
     for (size_t i = 0; i < expr->operand_count; i++)
         if (!is_cheap(expr->operands[i]))
             return false;
@@ -132,25 +138,37 @@ static void follow_statement(fate *value, const dml_statement *statement, size_t
     }
 }
 
-/** The statements that follow must have been marked. */
-static void defer_assignment(const dml_statement *assignment)
+/** Whether it can stay deferred through the statements from `first`, which have been marked. */
+static bool can_wait(fate *value, const dml_statement *first)
 {
-    dml_expr *source = assignment->value;
-    bool can_defer = is_cellwise(source) || source->fusion.form == DML_FUSES_OUTER_PRODUCT;
-    if (!can_defer || assignment->target_count != 1 ||
-        assignment->targets[0]->kind != DML_EXPR_VARIABLE)
-        return;
-
-    fate value = {.slot = assignment->targets[0]->slot};
     size_t statements = 0;
-    for (const dml_statement *later = assignment->next;
-         later && !value.has_ended && !value.must_be_stored; later = later->next)
-        follow_statement(&value, later, &statements);
+    for (; first && !value->has_ended && !value->must_be_stored; first = first->next)
+        follow_statement(value, first, &statements);
+    value->is_repeated |= value->passes > 1;
+    return value->has_ended && !value->must_be_stored && value->passes <= MOST_PASSES;
+}
 
-    bool is_repeated = value.is_repeated || value.passes > 1;
-    source->may_defer = value.has_ended && !value.must_be_stored && value.passes <= MOST_PASSES &&
-                        (!is_repeated || is_cheap(source));
-    source->is_repeated = source->may_defer && is_repeated;
+/** NULL unless the statement gives one variable a value that could be deferred. */
+static const dml_expr *deferrable_target(const dml_statement *statement)
+{
+    if (statement->kind != DML_STATEMENT_ASSIGN || statement->target_count != 1)
+        return NULL;
+    const dml_expr *source = statement->value, *target = statement->targets[0];
+    bool can_defer = is_cellwise(source) || source->fusion.form == DML_FUSES_OUTER_PRODUCT ||
+                     source->kind == DML_EXPR_FUNCTION;
+    return can_defer && target->kind == DML_EXPR_VARIABLE ? target : NULL;
+}
+
+static void defer_assignment(const dml_statement *statement)
+{
+    const dml_expr *target = deferrable_target(statement);
+    if (!target)
+        return;
+    dml_expr *source = statement->value;
+    fate value = {.slot = target->slot};
+    source->may_defer =
+        can_wait(&value, statement->next) && (!value.is_repeated || is_cheap(source));
+    source->is_repeated = source->may_defer && value.is_repeated;
 }
 
 static void mark_block(dml_statement *block)
@@ -164,12 +182,54 @@ static void mark_block(dml_statement *block)
             mark_expr(statement->targets[i], false);
         mark_block(statement->body);
         mark_block(statement->otherwise);
-        if (statement->kind == DML_STATEMENT_ASSIGN)
-            defer_assignment(statement);
+        defer_assignment(statement);
     }
 }
 
-void dml_mark_fusion(dml_function *function)
+/* Across calls. What a value costs is not known there, so it may join only one pass. */
+
+static void defer_result(const dml_function *function)
 {
-    mark_block(function->body);
+    const dml_statement *last = function->body;
+    if (!last || function->signature.result_count != 1)
+        return;
+    while (last->next)
+        last = last->next;
+    const dml_expr *target = deferrable_target(last);
+    last->value->is_result = target && target->slot == function->results[0]->slot;
+}
+
+static void defer_parameters(dml_function *function)
+{
+    size_t count = function->signature.parameter_count;
+    for (size_t slot = 0; slot < count && slot < MOST_PARAMETERS; slot++) {
+        fate value = {.slot = slot};
+        for (size_t i = 0; i < count; i++)
+            follow_expr(&value, function->defaults[i], function->defaults[i]);
+        if (function->signature.parameters[slot].type == DML_TYPE_MATRIX &&
+            can_wait(&value, function->body) && !value.is_repeated)
+            function->takes_deferred |= (uint64_t)1 << slot;
+    }
+}
+
+ferry_status dml_mark_fusion(dml_function *script)
+{
+    size_t count = 0;
+    for (const dml_function *function = script; function; function = function->reached.next)
+        count++;
+    dml_function **functions = malloc(count * sizeof(dml_function *));
+    if (!functions)
+        return DML_OUT_OF_MEMORY();
+    for (size_t i = 0; i < count; i++, script = script->reached.next)
+        functions[i] = script;
+
+    /* Callees mostly come after their callers. One that is not yet marked takes nothing deferred.
+     */
+    while (count-- > 0) {
+        mark_block(functions[count]->body);
+        defer_result(functions[count]);
+        defer_parameters(functions[count]);
+    }
+    free(functions);
+    return FERRY_OK;
 }

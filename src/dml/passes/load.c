@@ -44,8 +44,8 @@ ferry_status dml_load(dml_program *program)
         DML_TRY(dml_resolve(program, function));
         DML_TRY(dml_rewrite(&program->arena, function));
         DML_TRY(dml_mark_last_uses(&program->arena, function));
-        dml_mark_fusion(function);
     }
+    DML_TRY(dml_mark_fusion(&program->modules->main));
 
     program->failure = (dml_place){0};
     size_t problems = program->listed.count;

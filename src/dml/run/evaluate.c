@@ -23,11 +23,13 @@ static inline int64_t begin_operation(const dml_machine *machine, const dml_expr
 }
 
 /** Runs it as part of a pass if it can be one. Otherwise `*out` is still unset. */
-static inline ferry_status try_fused(const dml_expr *expr, dml_value *operands, dml_value *out)
+static inline ferry_status try_fused(const dml_machine *machine, const dml_expr *expr,
+                                     dml_value *operands, dml_value *out)
 {
     if (expr->fusion.form == DML_FUSES_NOT)
         return FERRY_OK;
-    return dml_apply_fused(expr->fusion, expr->may_defer, operands, out);
+    bool may_defer = expr->may_defer || (expr->is_result && machine->frame->call->may_defer);
+    return dml_apply_fused(expr->fusion, may_defer, operands, out);
 }
 
 static ferry_status end_operation(const dml_machine *machine, const char *operation, int64_t begun,
@@ -124,7 +126,7 @@ static ferry_status evaluate_unary(dml_machine *machine, const dml_expr *expr, d
     DML_TRY(push_operands(machine, expr, 1, &operand));
     const char *name = expr->unary == FERRY_OP_NOT ? "!X" : "-X";
     int64_t begun = begin_operation(machine, expr, name);
-    DML_TRY(try_fused(expr, operand, out));
+    DML_TRY(try_fused(machine, expr, operand, out));
     if (out->kind == DML_UNSET)
         DML_TRY(dml_apply_unary(expr->unary, operand, out));
     dml_machine_pop(machine, operand);
@@ -136,7 +138,7 @@ static ferry_status apply_and_release(dml_machine *machine, const dml_expr *expr
 {
     const char *name = dml_operator_name(expr->binary);
     int64_t begun = begin_operation(machine, expr, name);
-    ferry_status status = try_fused(expr, pair, out);
+    ferry_status status = try_fused(machine, expr, pair, out);
     if (status == FERRY_OK && out->kind == DML_UNSET)
         status = dml_apply_binary(expr->binary, &pair[0], &pair[1], out);
     dml_value_release(&pair[0]);
@@ -198,7 +200,7 @@ static ferry_status evaluate_index(dml_machine *machine, const dml_expr *index, 
 static ferry_status convert_argument(const char *callee, const dml_parameter *parameter,
                                      dml_value *argument)
 {
-    if (dml_value_is(argument, parameter->type))
+    if (dml_value_is(argument, parameter->type) || argument->kind == DML_DEFERRED)
         return FERRY_OK;
     ferry_status status = dml_value_convert(argument, parameter->type);
     if (status == FERRY_OK)
@@ -231,7 +233,7 @@ static ferry_status call_builtin(dml_machine *machine, const dml_expr *expr, siz
 
     dml_value *results = call.arguments + call.argument_count;
     int64_t begun = begin_operation(machine, expr, builtin->name);
-    DML_TRY(try_fused(expr, call.arguments, results));
+    DML_TRY(try_fused(machine, expr, call.arguments, results));
     dml_kind fused = expr->fusion.form == DML_FUSES_NOT ? DML_UNSET : results->kind;
     if (fused == DML_UNSET) {
         DML_TRY(convert_arguments(machine, expr, builtin->signature, call.arguments));

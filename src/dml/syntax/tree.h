@@ -60,6 +60,7 @@ struct dml_expr {
     dml_fusion fusion;
     bool may_defer;   /**< Whatever reads its value can take a deferred one. */
     bool is_repeated; /**< A deferred value of it joins more than one pass. */
+    bool is_result; /**< A function ends by computing it, so it may be deferred if the call may. */
 };
 
 static inline bool dml_expr_is_variable(const dml_expr *expr)
@@ -127,6 +128,7 @@ struct dml_function {
     const char *frame; /**< A parameter or result that is declared as a frame, or NULL. */
     unsigned nesting;
     size_t slot_count;
+    uint64_t takes_deferred; /**< Bit i says that argument i may be deferred. */
 
     /** The first call of it that the resolver met. One that has none is never resolved. */
     struct {
