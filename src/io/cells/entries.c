@@ -198,11 +198,6 @@ ferry_status ferry_entries_begin_band(ferry_entries *entries, size_t first_row, 
     return FERRY_OK;
 }
 
-static bool is_nonzero(const ferry_entries *entries, double value)
-{
-    return entries->target.type == FERRY_F64 ? value != 0 : (float)value != 0;
-}
-
 static void note_order(ferry_entries *entries, size_t row, size_t col)
 {
     entries->is_out_of_order |=
@@ -213,7 +208,7 @@ static void note_order(ferry_entries *entries, size_t row, size_t col)
 
 ferry_status ferry_entries_add(ferry_entries *entries, size_t row, size_t col, double value)
 {
-    entries->nonzeros += is_nonzero(entries, value);
+    entries->nonzeros += ferry_count_nonzeros(entries->target.type, &value, 1);
     note_order(entries, row, col);
     bool is_full;
     if (!ferry_band_has_row(&entries->band, row))
@@ -228,18 +223,19 @@ ferry_status ferry_entries_add(ferry_entries *entries, size_t row, size_t col, d
 static ferry_status store_cells(ferry_entries *entries, size_t first, const double *values,
                                 size_t count)
 {
-    size_t last = first + count - 1, nonzeros = 0;
+    size_t last = first + count - 1;
     note_order(entries, first / entries->cols, first % entries->cols);
     note_order(entries, last / entries->cols, last % entries->cols);
     ferry_ptr view;
     FERRY_TRY(
         ferry_acquire_host(ferry_range(entries->array, FERRY_READWRITE, first, count), &view));
-    for (size_t i = 0; i < count; i++) {
-        nonzeros += is_nonzero(entries, values[i]);
-        add_to_cell(&view, i, values[i]);
-    }
+    if (entries->is_out_of_order)
+        for (size_t i = 0; i < count; i++)
+            add_to_cell(&view, i, values[i]);
+    else
+        ferry_view_put(&view, 0, values, count);
     ferry_release(&view);
-    entries->nonzeros += nonzeros;
+    entries->nonzeros += ferry_count_nonzeros(entries->target.type, values, count);
     return FERRY_OK;
 }
 

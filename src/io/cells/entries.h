@@ -5,6 +5,7 @@
 #ifndef FERRY_IO_ENTRIES_H
 #define FERRY_IO_ENTRIES_H
 
+#include "io/base/elements.h"
 #include "io/cells/band.h"
 #include "io/cells/target.h"
 
@@ -26,6 +27,19 @@ typedef struct {
     size_t next_row, next_col; /* The cell after the last entry. */
     bool is_out_of_order;
 } ferry_entries;
+
+/* How many of the values are not zero as cells of this type. Testing bits is the fastest way. */
+static inline size_t ferry_count_nonzeros(ferry_type type, const double *values, size_t count)
+{
+    size_t nonzeros = 0;
+    if (type == FERRY_F64)
+        for (size_t i = 0; i < count; i++)
+            nonzeros += ferry_bits_of(values[i]) << 1 != 0;
+    else
+        for (size_t i = 0; i < count; i++)
+            nonzeros += (float)values[i] != 0;
+    return nonzeros;
+}
 
 /* About `count` entries will come. Any size may be FERRY_UNKNOWN. Deinit `*out` even on failure. */
 ferry_status ferry_entries_init(ferry_target target, const char *path, size_t rows, size_t cols,

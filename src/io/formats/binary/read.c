@@ -113,14 +113,12 @@ static ferry_status read_cells(binary_reader *r, size_t row, size_t total)
     const ferry_element java_double = {FERRY_REAL, FERRY_JAVA_DOUBLE, .big_endian = true};
     const size_t step = ferry_min(VALUES_AT_ONCE, ferry_target_block(r->entries.target));
     for (size_t first = 0; first < total; first += step) {
-        size_t count = ferry_min(step, total - first), nonzeros = 0;
+        size_t count = ferry_min(step, total - first);
         const unsigned char *bytes;
         FERRY_TRY(take(r, count * FERRY_JAVA_DOUBLE, &bytes));
         double values[VALUES_AT_ONCE];
         ferry_elements_decode(java_double, bytes, count, values);
-        for (size_t i = 0; i < count; i++)
-            nonzeros += values[i] != 0;
-        r->nonzeros += nonzeros;
+        r->nonzeros += ferry_count_nonzeros(FERRY_F64, values, count);
         FERRY_TRY(ferry_entries_add_cells(&r->entries, r->block.row + row + first / r->block.cols,
                                           r->block.col + first % r->block.cols, values, count));
     }
