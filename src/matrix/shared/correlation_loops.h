@@ -8,7 +8,14 @@
 #ifndef FERRY_MATRIX_CORRELATION_LOOPS_H
 #define FERRY_MATRIX_CORRELATION_LOOPS_H
 
-enum { ROWS_IN_HAND = 6, TILE_VECTORS = ROWS_IN_HAND * VECTORS_IN_HAND };
+/* PoCL gives each row's weight a register of its own, and with six rows would spill sums. */
+#ifdef __OPENCL_VERSION__
+#define ROWS_IN_HAND 4
+#else
+#define ROWS_IN_HAND 6
+#endif
+
+enum { TILE_VECTORS = ROWS_IN_HAND * VECTORS_IN_HAND };
 
 typedef struct {
     /* By planes of terms, down, across, and by planes of columns. The last vector overhangs. */
