@@ -12,6 +12,7 @@
 #include "tasks/husks.h"
 #include "tasks/piece.h"
 #include "tasks/queue.h"
+#include "tasks/recycling.h"
 #include "tasks/unlisted.h"
 #include "tasks/wait.h"
 #include "tasks/watcher.h"
@@ -211,6 +212,7 @@ static void finish_work(ferry_context *context)
             (void)ferry_wrapped_write_back(array);
     ferry_wait_for_all(context); /* for the stamps behind those copies, if it is traced */
     context->is_stopping = true;
+    ferry_bell_ring(&context->workers.bell);
     pthread_mutex_unlock(&context->lock);
 
     ferry_workers_join(context);
@@ -227,6 +229,7 @@ void ferry_context_destroy(ferry_context *context)
     ferry_trace_stop(context);
     ferry_check_stop(context);
     ferry_unlisted_deinit(context);
+    ferry_recycling_deinit(&context->recycling);
     FERRY_LIST_EACH (event, &context->events, ferry_event, link)
         ferry_event_release(event);
     FERRY_LIST_EACH (program, &context->programs, ferry_program, link)

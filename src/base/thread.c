@@ -52,6 +52,28 @@ unsigned ferry_processor_count(void)
     return online > 0 ? (unsigned)online : 1;
 }
 
+static void relax(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+/* Sleeping would cost the holder a system call. */
+void ferry_lock(pthread_mutex_t *lock)
+{
+    enum { TRIES = 48, PAUSES_PER_TRY = 8 };
+    for (int i = 0; i < TRIES; i++) {
+        if (pthread_mutex_trylock(lock) == 0)
+            return;
+        for (int j = 0; j < PAUSES_PER_TRY; j++)
+            relax();
+    }
+    pthread_mutex_lock(lock);
+}
+
 bool ferry_lock_patiently(pthread_mutex_t *lock)
 {
     struct timespec deadline = {0};

@@ -19,6 +19,9 @@ double ferry_clock(void);
 /* The processors on which this process may run. */
 unsigned ferry_processor_count(void);
 
+/* For a lock that is held briefly and taken often: it spins a little before it sleeps. */
+void ferry_lock(pthread_mutex_t *lock);
+
 /* Gives up after two seconds: a signal handler may exit while its thread holds the lock. */
 bool ferry_lock_patiently(pthread_mutex_t *lock);
 

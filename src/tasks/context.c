@@ -14,7 +14,7 @@ ferry_status ferry_context_check_process(const ferry_context *context)
 ferry_status ferry_context_lock(ferry_context *context)
 {
     FERRY_TRY(ferry_context_check_process(context));
-    pthread_mutex_lock(&context->lock);
+    ferry_lock(&context->lock);
     return FERRY_OK;
 }
 

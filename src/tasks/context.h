@@ -4,6 +4,7 @@
 #ifndef FERRY_TASKS_CONTEXT_H
 #define FERRY_TASKS_CONTEXT_H
 
+#include "base/bell.h"
 #include "base/process.h"
 #include "kernel/signature.h"
 #include "residency/memory.h"
@@ -28,6 +29,7 @@ typedef struct {
     pthread_t *threads;
     unsigned count, limit;
     unsigned searching; /* awake, and about to look at `runnable` */
+    ferry_bell bell;    /* for those of them that found nothing there */
     unsigned sleeping, wakeups;
     pthread_cond_t wake;
 } ferry_workers;
@@ -64,6 +66,13 @@ typedef struct {
     ferry_task *views[FERRY_MOST_UNLISTED]; /* each held, kept for reuse, or NULL */
     size_t used;                            /* none beyond these is held */
 } ferry_unlisted;
+
+/* See recycling.h. */
+typedef struct {
+    ferry_task *_Atomic offered;
+    ferry_task *kept; /* linked through `next_reached`, latest first */
+    size_t bytes;     /* of those */
+} ferry_recycling;
 
 /* A horizon is a point on every lane of every device: a frontier for each executor. */
 typedef ferry_frontier *ferry_horizon;
@@ -161,8 +170,10 @@ struct ferry_context {
     size_t active;      /* those of them that are neither blocked, starved nor held */
 
     ferry_unlisted unlisted;
+    ferry_recycling recycling;
     ferry_workers workers;
     ferry_link waiters;
+    ferry_bell progress_bell;
     pthread_cond_t progress;
     bool is_stopping;
 };

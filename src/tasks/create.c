@@ -3,7 +3,7 @@
 #include "base/type.h"
 #include "tasks/arg.h"
 #include "tasks/horizon.h"
-#include "tasks/task.h"
+#include "tasks/recycling.h"
 
 #include <stdalign.h>
 
@@ -15,9 +15,10 @@ typedef struct {
     size_t value_count;
 } builder;
 
+/* `size` is at most PTRDIFF_MAX. */
 static size_t padded(size_t size)
 {
-    return ferry_round_up(size, alignof(max_align_t));
+    return (size + alignof(max_align_t) - 1) & -alignof(max_align_t);
 }
 
 static void *take_room(builder *build, size_t size)
@@ -154,25 +155,27 @@ static ferry_status add_access(builder *build, const ferry_arg_fields *arg, size
     if ((unsigned)arg->mode > FERRY_OVERWRITE)
         return ferry_error_set(FERRY_ERR_ARGUMENT, "%d is not a mode", (int)arg->mode);
 
+    /* Both are zeroed already. */
+    ferry_claim *claim = &task->claims.items[task->claims.count];
     ferry_access *access = &task->accesses[task->claims.count++];
-    *access = (ferry_access){.task = task,
-                             .array = array,
-                             .mode = arg->mode,
-                             .type = arg->type,
-                             .position = position,
-                             .is_scratch = arg->is_scratch,
-                             .is_partial = arg->is_partial,
-                             .is_reducing = arg->is_reducing,
-                             .reduction = arg->reduction};
+    access->task = task;
+    access->array = array;
+    access->mode = arg->mode;
+    access->type = arg->type;
+    access->position = position;
+    access->is_scratch = arg->is_scratch;
+    access->is_partial = arg->is_partial;
+    access->is_reducing = arg->is_reducing;
+    access->reduction = arg->reduction;
     FERRY_TRY(arg->is_pointer
                   ? find_pointer_span(access, arg)
                   : ferry_array_span(array, arg->first, arg->count, &access->node.span));
     access->origin = access->node.span.begin;
-    *ferry_access_claim(access) = (ferry_claim){.store = &array->store,
-                                                .alignment = 1,
-                                                .largest_window = largest_window(access),
-                                                .is_viewed = task->kind == FERRY_TASK_VIEW,
-                                                .is_on_host = arg->is_on_host};
+    claim->store = &array->store;
+    claim->alignment = 1;
+    claim->largest_window = largest_window(access);
+    claim->is_viewed = task->kind == FERRY_TASK_VIEW;
+    claim->is_on_host = arg->is_on_host;
     if (task->kind == FERRY_TASK_LAUNCH) {
         access->parameter = task->launch.arg_count;
         pass_to_kernel(build, (ferry_launch_arg){.kind = FERRY_PASS_BUFFER});
@@ -248,7 +251,7 @@ ferry_status ferry_task_create(ferry_executor *executor, ferry_task_kind kind, s
         scratches += ferry_arg_is_access(&arg) && arg.is_scratch;
         events += arg.kind == FERRY_ARG_AFTER;
         if (arg.kind == FERRY_ARG_VALUE || arg.kind == FERRY_ARG_SCALAR)
-            value_bytes = ferry_add(value_bytes, padded(arg.size));
+            value_bytes = ferry_add(value_bytes, padded(ferry_min(arg.size, PTRDIFF_MAX)));
     }
     size_t accesses = arrays * sizeof(ferry_access), claims = arrays * sizeof(ferry_claim);
     size_t after = events * sizeof(ferry_event *), horizon = ferry_horizon_size(executor->context);
@@ -259,12 +262,12 @@ ferry_status ferry_task_create(ferry_executor *executor, ferry_task_kind kind, s
                    padded(horizon) + padded(passed) + counts * padded(sizeof(uint64_t)) +
                    scratches * padded(sizeof(ferry_array)) +
                    (observer ? padded(observer->note_size) : 0);
-    char *room = ferry_alloc(ferry_add(value_bytes, fixed));
-    if (!room)
+    ferry_task *task =
+        ferry_recycling_take(&executor->context->recycling, ferry_add(value_bytes, fixed));
+    if (!task)
         return FERRY_ERR_HOST_MEMORY;
 
-    ferry_task *task = (ferry_task *)room;
-    builder build = {.task = task, .spare = room + padded(sizeof *task)};
+    builder build = {.task = task, .spare = (char *)task + padded(sizeof *task)};
     task->kind = kind;
     task->executor = executor;
     task->args = args;

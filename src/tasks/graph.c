@@ -95,7 +95,9 @@ ferry_status ferry_graph_add(ferry_task *task)
     gathering found = {.stamp = ++context->stamp};
     ferry_visit_predecessors(task, gather, &found);
     if (found.count) {
-        task->edges = ferry_alloc(found.count * sizeof *task->edges);
+        task->edges = found.count <= FERRY_COUNT_OF(task->few_edges)
+                          ? task->few_edges
+                          : ferry_alloc(found.count * sizeof *task->edges);
         if (!task->edges)
             return FERRY_ERR_HOST_MEMORY;
         for (ferry_task *before = found.first; before; before = before->next_reached) {
@@ -147,9 +149,18 @@ static void pass_on(const ferry_task *task, const ferry_edge *edge)
         ferry_graph_activate(successor);
 }
 
+/* Tasks tend to end in order, and to be alike. The next was fetched last time. */
+static void prefetch_next_but_one(const ferry_task *task)
+{
+    const ferry_link *end = &task->executor->tasks, *next = task->executor_link.next;
+    if (next != end && next->next != end)
+        ferry_prefetch_for_writing(FERRY_OWNER(next->next, ferry_task, executor_link), task->size);
+}
+
 void ferry_graph_remove(ferry_task *task)
 {
     ferry_context *context = task->executor->context;
+    prefetch_next_but_one(task);
     context->backlog--;
     context->active -= task->state == FERRY_TASK_ACTIVE;
     task->state = FERRY_TASK_FINISHED;
@@ -161,7 +172,8 @@ void ferry_graph_remove(ferry_task *task)
 
     for (const ferry_edge *edge = reversed(task->successors); edge; edge = edge->next)
         pass_on(task, edge);
-    free(task->edges);
+    if (task->edges && task->edges != task->few_edges)
+        free(task->edges);
     FERRY_EACH_ACCESS (access, task) {
         leave_tree(access);
         ferry_link_remove(&access->link);

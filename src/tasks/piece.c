@@ -5,6 +5,7 @@
 #include "tasks/graph.h"
 #include "tasks/horizon.h"
 #include "tasks/issue.h"
+#include "tasks/recycling.h"
 #include "tasks/split.h"
 #include "tasks/stopwatch.h"
 #include "tasks/watcher.h"
@@ -18,13 +19,15 @@ static void free_if_unwanted(ferry_task *task)
         return;
     ferry_failure_release(task->failure);
     ferry_failure_release(task->inherited);
-    free(task);
+    ferry_recycling_give(&task->executor->context->recycling, task);
 }
 
 void ferry_task_abandon(ferry_task *task)
 {
+    ferry_recycling *recycling = &task->executor->context->recycling;
     task->is_attended = false;
     free_if_unwanted(task);
+    ferry_recycling_offer(recycling);
 }
 
 static void spread_failure(const ferry_task *task)

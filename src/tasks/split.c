@@ -9,6 +9,7 @@ enum { PIECES_PER_BUDGET = 16, HOST_PIECES_PER_BUDGET = 8 };
 
 static size_t set_claims(ferry_task *task, size_t first, size_t count)
 {
+    task->has_claims = true;
     task->piece_first = first;
     task->piece_items = count;
     FERRY_EACH_ACCESS (access, task) {
@@ -217,7 +218,8 @@ void ferry_split_plan(ferry_task *task)
         (task->is_by_rows && memory->device ? plan_rows(task) : task->items) - task->next_item;
     if (task->is_by_rows && memory->host->pager.budget)
         count = ferry_min(count, host_items(task));
-    set_claims(task, task->next_item, count);
+    if (!task->has_claims || task->piece_first != task->next_item || task->piece_items != count)
+        set_claims(task, task->next_item, count);
 }
 
 bool ferry_split_shrink(ferry_task *task)

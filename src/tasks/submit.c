@@ -118,7 +118,7 @@ ferry_status ferry_task_submit(ferry_task *task, ferry_queue *queue, ferry_event
         status = event ? FERRY_OK : FERRY_ERR_HOST_MEMORY;
     }
 
-    pthread_mutex_lock(&context->lock);
+    ferry_lock(&context->lock);
     if (status == FERRY_OK)
         status = enter(task, event);
     else

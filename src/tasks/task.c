@@ -2,7 +2,7 @@
 
 ferry_status ferry_array_span(const ferry_array *array, size_t first, size_t count, ferry_span *out)
 {
-    size_t length = array->count, size = ferry_type_size(array->type);
+    size_t length = array->count, size = array->element_size;
     if (first > length || count > length - first)
         return ferry_error_set(FERRY_ERR_ARGUMENT,
                                "%zu elements from %zu are outside an array of %zu", count, first,

@@ -90,56 +90,58 @@ typedef struct {
 
 struct ferry_task {
     ferry_task_kind kind;
+    ferry_task_state state;
     ferry_executor *executor;
     ferry_queue *queue; /* which need not be the executor's, for a transfer; NULL for a resize */
-    ferry_task_state state;
-    bool has_started;  /* so a failure can no longer be a mere refusal */
-    bool is_attended;  /* the call that made it has not returned, and will free it */
-    bool is_withdrawn; /* that call gave up, so it will end as soon as it is ready */
+    bool has_started;   /* so a failure can no longer be a mere refusal */
+    bool is_attended;   /* the call that made it has not returned, and will free it */
+    bool is_withdrawn;  /* that call gave up, so it will end as soon as it is ready */
+    ferry_lane lane;    /* of its latest command */
     ferry_failure *failure;
     ferry_failure *inherited; /* which it will fail with, when its turn comes */
     ferry_horizon horizon;    /* behind what it must wait for, and then behind its own commands */
     ferry_fence awaited;      /* while it is stalled */
-    ferry_lane lane;          /* of its latest command */
     ferry_event *event;
     void *note;                   /* the observer's */
     ferry_inspection *inspection; /* of its present piece, if there is one */
     const void **values;
     const ferry_arg *args; /* only during the call that submits it */
     size_t arg_count;
+    size_t size, capacity;    /* of its allocation: in use, and in all */
     ferry_link link;          /* in the list for what it is doing now */
     ferry_link queue_link;    /* among its queue's tasks */
     ferry_link executor_link; /* among its executor's */
 
     /* What it follows, besides tasks that share its data */
-    ferry_event **after; /* only until it is in the graph, as are the next two */
-    size_t after_count;
+    ferry_event **after;      /* only until it is in the graph, as are the next two */
     ferry_task *const *parts; /* of a task that was spread, which this one stands for */
-    size_t part_count;
+    unsigned after_count, part_count;
+    size_t need;       /* the least room in which all its pieces can run */
+    size_t promise;    /* an allocation's share of its executor's `promised` */
     bool follows_all;  /* of its queue's earlier tasks */
     bool is_barrier;   /* all of its queue's later tasks follow it */
     bool awaits_frees; /* it needs the room of its executor's dying allocations */
-    size_t need;       /* the least room in which all its pieces can run */
-    size_t promise;    /* an allocation's share of its executor's `promised` */
 
     /* Its place in the graph */
+    ferry_bond bond_reached;
+    ferry_task *next_reached;
+    uint64_t stamp; /* of the last walk that reached it */
     uint64_t sequence;
     size_t blockers;
-    ferry_edge *edges;      /* one for each predecessor, in whose `successors` it lies */
-    ferry_edge *successors; /* latest first */
-    uint64_t stamp;         /* of the last walk that reached it */
-    ferry_task *next_reached;
-    ferry_bond bond_reached;
+    ferry_edge *edges;       /* one for each predecessor, in whose `successors` it lies */
+    ferry_edge few_edges[2]; /* which serve as those, if they are enough */
+    ferry_edge *successors;  /* latest first */
 
     /* Its pieces. Claim i is what access i needs for the present one. */
     ferry_access *accesses;
     ferry_claims claims;
-    bool is_by_rows;
     size_t items, granule; /* in a part of a spread task, `items` is where that ends */
     size_t item_bytes;     /* over all its accesses by rows */
     size_t next_item;      /* the first that no started piece covers */
     size_t piece_first, piece_items;
-    bool is_cramped;    /* the present piece fits only if nothing is wasted */
+    bool is_by_rows;
+    bool has_claims;    /* they have been set, for the present piece */
+    bool is_cramped;    /* that fits only if nothing is wasted */
     unsigned shrinkage; /* how often its pieces have been halved to fit */
 
     union {

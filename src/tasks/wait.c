@@ -40,6 +40,8 @@ static ferry_status sleep_until_over(waiter *self)
     ferry_list_append(&context->waiters, &self->link);
     FERRY_LIST_EACH (task, &context->starved, ferry_task, link)
         ferry_break_starvation(task);
+    if (!may_wake(self))
+        ferry_bell_listen(&context->progress_bell, &context->lock);
     while (!may_wake(self))
         pthread_cond_wait(&context->progress, &context->lock);
     ferry_link_remove(&self->link);
@@ -54,6 +56,7 @@ void ferry_wake_waiters(ferry_context *context)
 {
     FERRY_LIST_EACH (other, &context->waiters, waiter, link) {
         if (may_wake(other)) {
+            ferry_bell_ring(&context->progress_bell);
             pthread_cond_broadcast(&context->progress);
             return;
         }

@@ -34,9 +34,11 @@ static ferry_status add_worker(ferry_context *context)
 static void rouse(ferry_context *context)
 {
     ferry_workers *workers = &context->workers;
-    if (workers->searching || ferry_list_is_empty(&workers->runnable))
+    if (workers->searching > workers->bell.listeners || ferry_list_is_empty(&workers->runnable))
         return;
-    if (workers->sleeping) {
+    if (workers->bell.listeners) {
+        ferry_bell_ring(&workers->bell);
+    } else if (workers->sleeping) {
         workers->sleeping--;
         workers->searching++;
         workers->wakeups++;
@@ -63,6 +65,8 @@ void ferry_workers_post(ferry_task *task)
 
 static size_t slice_start(const ferry_task *task, size_t slice)
 {
+    if (task->call.slices == 1) /* which spares two divisions */
+        return task->piece_first + slice * task->piece_items;
     size_t size = task->piece_items / task->call.slices;
     return task->piece_first + slice * size +
            ferry_min(slice, task->piece_items % task->call.slices);
@@ -72,12 +76,14 @@ static size_t slice_start(const ferry_task *task, size_t slice)
 static ferry_status call_user(const ferry_task *task, size_t slice)
 {
     ferry_ptr views[FERRY_MAX_ARGS];
-    ferry_piece piece = {.views = views,
-                         .first = slice_start(task, slice),
-                         .count = slice_start(task, slice + 1) - slice_start(task, slice),
-                         .stream = ferry_executor_stream(task->executor),
-                         .values = task->values,
-                         .device = &task->executor->device.description.info};
+    ferry_piece piece;
+    ferry_zero(&piece, sizeof piece);
+    piece.views = views;
+    piece.first = slice_start(task, slice);
+    piece.count = slice_start(task, slice + 1) - piece.first;
+    piece.stream = ferry_executor_stream(task->executor);
+    piece.values = task->values;
+    piece.device = &task->executor->device.description.info;
     for (size_t i = 0; i < task->claims.count; i++)
         views[i] = ferry_access_view(&task->accesses[i], piece.first, piece.count);
 
@@ -114,7 +120,7 @@ static void run_slice(ferry_task *task, bool is_worker)
         pthread_mutex_unlock(&context->lock);
         double since = ferry_observer_clock(context->observer);
         ferry_status status = call_user(task, slice);
-        pthread_mutex_lock(&context->lock);
+        ferry_lock(&context->lock);
         FERRY_OBSERVE(context->observer, slice_ran, task, slice_start(task, slice),
                       slice_start(task, slice + 1) - slice_start(task, slice), since);
         context->workers.searching += is_worker;
@@ -139,6 +145,8 @@ static void *work(void *argument)
     ferry_workers *workers = &context->workers;
     pthread_mutex_lock(&context->lock);
     while (!context->is_stopping) {
+        if (ferry_list_is_empty(&workers->runnable))
+            ferry_bell_listen(&workers->bell, &context->lock);
         ferry_task *task = FERRY_LIST_FIRST(&workers->runnable, ferry_task, link);
         if (task) {
             run_slice(task, true);
