@@ -27,10 +27,15 @@ enum { DML_LEFT_TRANSPOSED = 1, DML_RIGHT_TRANSPOSED = 2, DML_RESULT_TRANSPOSED 
 const dml_builtin *dml_fused_product(dml_transposes which);
 
 /**
- * The same, of the factors and then one or more masks. Where a mask that is a sparse matrix has
- * zeros, it may give zeros too.
+ * The same, of the factors, an offset that may be left out, and one or more masks. Where a mask
+ * that is a sparse matrix has zeros, it may give zeros too; but with an offset, only if adding that
+ * is sure to make every cell positive.
  */
 const dml_builtin *dml_fused_masked_product(dml_transposes which);
+enum { DML_MASKED_OFFSET = 2, DML_FIRST_MASK };
+
+extern const dml_builtin dml_fused_total;            /**< sum(X %*% Y), of X and Y. */
+extern const dml_builtin dml_fused_total_transposed; /**< sum(X %*% t(Y)), likewise. */
 
 bool dml_is_product(const dml_builtin *builtin);
 bool dml_is_masked_product(const dml_builtin *builtin);

@@ -4,6 +4,7 @@
 
 #include <ferry/sparse.h>
 
+#include <float.h>
 #include <math.h>
 
 dml_shape dml_oriented_shape(const ferry_matrix *matrix, ferry_orientation orientation)
@@ -59,22 +60,19 @@ ferry_status dml_run_product(const dml_call *call, dml_value *out)
 
 /* Masks */
 
-/* If the factors' sums of squares are finite, so is every cell of their product. */
-static ferry_status has_finite_product(factors f, bool *out)
+/* An aggregate of all the cells of each factor. */
+static ferry_status summarise(factors f, ferry_aggregate aggregate, double out[2])
 {
-    dml_value a = {0}, b = {0};
-    ferry_status status =
-        ferry_matrix_aggregate(FERRY_AGG_SUM_SQUARES, FERRY_OVER_ALL, f.a, dml_new_matrix(&a));
+    ferry_matrix *a = NULL, *b = NULL;
+    ferry_status status = ferry_matrix_aggregate(aggregate, FERRY_OVER_ALL, f.a, &a);
     if (status == FERRY_OK)
-        status =
-            ferry_matrix_aggregate(FERRY_AGG_SUM_SQUARES, FERRY_OVER_ALL, f.b, dml_new_matrix(&b));
+        status = ferry_matrix_aggregate(aggregate, FERRY_OVER_ALL, f.b, &b);
     if (status == FERRY_OK)
-        status = dml_demote_to_scalar(&a);
+        status = ferry_matrix_get(a, 0, 0, &out[0]);
     if (status == FERRY_OK)
-        status = dml_demote_to_scalar(&b);
-    *out = status == FERRY_OK && isfinite(a.real) && isfinite(b.real);
-    dml_value_release(&b);
-    dml_value_release(&a);
+        status = ferry_matrix_get(b, 0, 0, &out[1]);
+    ferry_matrix_destroy(b);
+    ferry_matrix_destroy(a);
     return status;
 }
 
@@ -92,7 +90,9 @@ static bool is_mask_for(const dml_value *mask, factors f)
  */
 static ferry_status check_hiding(const ferry_matrix *mask, factors f, bool *out_hides)
 {
-    DML_TRY(has_finite_product(f, out_hides));
+    double squares[2];
+    DML_TRY(summarise(f, FERRY_AGG_SUM_SQUARES, squares));
+    *out_hides = isfinite(squares[0]) && isfinite(squares[1]); /* which bounds every cell */
     if (*out_hides)
         return FERRY_OK;
     ferry_matrix *whole;
@@ -105,16 +105,29 @@ static ferry_status check_hiding(const ferry_matrix *mask, factors f, bool *out_
                     ferry_error_message());
 }
 
+/* Whether the product plus `offset` is sure to be positive, even in floats. */
+static ferry_status check_positive(factors f, const dml_value *offset, bool *out)
+{
+    *out = dml_is_number(offset) && dml_number(offset) >= FLT_MIN && dml_number(offset) <= FLT_MAX;
+    double least[2] = {0};
+    if (*out)
+        DML_TRY(summarise(f, FERRY_AGG_MIN, least));
+    *out &= !(least[0] < 0 || least[1] < 0);
+    return FERRY_OK;
+}
+
 /* Cells that a mask hides may be left as zeros. */
 static ferry_status masked_product(const dml_call *call, dml_value *out)
 {
     factors f;
     DML_TRY(arrange(dml_matrix_at(call, 0), dml_matrix_at(call, 1), call->builtin->variant, &f));
-    size_t mask = 2;
+    size_t mask = DML_FIRST_MASK;
     while (mask < call->argument_count && !is_mask_for(&call->arguments[mask], f))
         mask++;
-    bool hides = false;
-    if (mask < call->argument_count)
+    bool hides = mask < call->argument_count;
+    if (hides && dml_given(call, DML_MASKED_OFFSET))
+        DML_TRY(check_positive(f, &call->arguments[DML_MASKED_OFFSET], &hides));
+    if (hides)
         DML_TRY(check_hiding(dml_matrix_at(call, mask), f, &hides));
     if (!hides)
         return dml_run_product(call, out);
@@ -168,11 +181,48 @@ static ferry_status weighted_product(const dml_call *call, dml_value *out)
     return status;
 }
 
+/* The sum of a product */
+
+/* The sums of the left factor's columns, times those of the right one's rows. */
+static ferry_status total_by_margins(factors f, dml_value *out)
+{
+    ferry_matrix *left = NULL, *right = NULL;
+    ferry_axis along = f.b_is == FERRY_AS_IS ? FERRY_PER_ROW : FERRY_PER_COL;
+    ferry_status status = ferry_matrix_aggregate(FERRY_AGG_SUM, FERRY_PER_COL, f.a, &left);
+    if (status == FERRY_OK)
+        status = ferry_matrix_aggregate(FERRY_AGG_SUM, along, f.b, &right);
+    if (status == FERRY_OK)
+        status = ferry_matrix_multiply(left, FERRY_AS_IS, right, f.b_is, dml_new_matrix(out));
+    ferry_matrix_destroy(right);
+    ferry_matrix_destroy(left);
+    return status == FERRY_OK ? dml_demote_to_scalar(out) : status;
+}
+
+/* Only the whole product shows whether infinities add up to NaN. */
+static ferry_status total(const dml_call *call, dml_value *out)
+{
+    factors f;
+    DML_TRY(arrange(dml_matrix_at(call, 0), dml_matrix_at(call, 1), call->builtin->variant, &f));
+    double cells = (double)ferry_matrix_rows(f.a) * (double)dml_oriented_shape(f.b, f.b_is).cols;
+    if (cells > (double)(ferry_matrix_stored_count(f.a) + ferry_matrix_stored_count(f.b))) {
+        DML_TRY(total_by_margins(f, out));
+        if (isfinite(out->real))
+            return FERRY_OK;
+    }
+    ferry_matrix *whole;
+    DML_TRY(ferry_matrix_multiply(f.a, f.a_is, f.b, f.b_is, &whole));
+    ferry_status status =
+        ferry_matrix_aggregate(FERRY_AGG_SUM, FERRY_OVER_ALL, whole, dml_new_matrix(out));
+    ferry_matrix_destroy(whole);
+    return status == FERRY_OK ? dml_demote_to_scalar(out) : status;
+}
+
 /* The builtins */
 
 static const dml_signature takes_masks = {
     DML_PARAMETERS({"left", DML_TYPE_MATRIX, DML_REQUIRED},
-                   {"right", DML_TYPE_MATRIX, DML_REQUIRED}, {"mask", DML_TYPE_ANY, DML_REQUIRED}),
+                   {"right", DML_TYPE_MATRIX, DML_REQUIRED}, {"offset", DML_TYPE_ANY, DML_OPTIONAL},
+                   {"mask", DML_TYPE_ANY, DML_REQUIRED}),
     .variadic = true,
     .result_count = 1,
 };
@@ -215,6 +265,9 @@ bool dml_is_masked_product(const dml_builtin *builtin)
     return builtin->run == masked_product;
 }
 
+const dml_builtin dml_fused_total = {"sum(X%*%Y)", &dml_takes_two_matrices, total, 0};
+const dml_builtin dml_fused_total_transposed = {"sum(X%*%t(Y))", &dml_takes_two_matrices, total,
+                                                DML_RIGHT_TRANSPOSED};
 const dml_builtin dml_fused_weighted_rows = {"(W*(U%*%t(V)))%*%V", &takes_weights_and_factors,
                                              weighted_product, BY_ROWS};
 const dml_builtin dml_fused_weighted_columns = {"t(W*(U%*%t(V)))%*%U", &takes_weights_and_factors,

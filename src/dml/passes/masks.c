@@ -46,23 +46,48 @@ static bool is_seen_through(const dml_expr *expr)
            (expr->kind == DML_EXPR_UNARY && expr->unary == FERRY_OP_NEGATE);
 }
 
-/** The masks follow the product's factors. */
-static ferry_status give_masks(dml_arena *arena, dml_expr *product, const masks *given)
+/** `offset` may be NULL. */
+static ferry_status give_masks(dml_arena *arena, dml_expr *product, const dml_expr *offset,
+                               const masks *given)
 {
-    dml_expr **operands = dml_arena_alloc(arena, 2 + given->count, sizeof(dml_expr *));
-    dml_expr *reads = dml_arena_alloc(arena, given->count, sizeof *reads);
+    size_t count = DML_FIRST_MASK + given->count;
+    dml_expr **operands = dml_arena_alloc(arena, count, sizeof(dml_expr *));
+    dml_expr *reads = dml_arena_alloc(arena, count, sizeof *reads);
     if (!operands || !reads)
         return DML_OUT_OF_MEMORY();
     operands[0] = product->operands[0];
     operands[1] = product->operands[1];
-    for (size_t i = 0; i < given->count; i++) {
-        reads[i] = *given->variables[i];
-        operands[2 + i] = &reads[i];
+    for (size_t i = DML_MASKED_OFFSET; i < count; i++) {
+        const dml_expr *read =
+            i == DML_MASKED_OFFSET ? offset : given->variables[i - DML_FIRST_MASK];
+        operands[i] = read ? memcpy(&reads[i], read, sizeof *read) : NULL;
     }
     product->builtin = dml_fused_masked_product(product->builtin->variant);
     product->operands = operands;
-    product->operand_count = 2 + given->count;
+    product->operand_count = count;
     return FERRY_OK;
+}
+
+/** Zeros hide the logarithm of A %*% B + offset, or a division by it, if it proves positive. */
+static ferry_status mask_positive(dml_arena *arena, const dml_expr *expr, const masks *outer)
+{
+    masks given = {0};
+    const dml_expr *sum = NULL;
+    if (is_binary(expr, FERRY_OP_DIVIDE)) {
+        add_masks(&given, expr->operands[0]);
+        sum = expr->operands[1];
+    } else if (is_builtin(expr, "log") && !expr->operands[1]) {
+        given = *outer;
+        sum = expr->operands[0];
+    }
+    if (given.count == 0 || !is_binary(sum, FERRY_OP_ADD))
+        return FERRY_OK;
+    size_t side = is_product(sum->operands[1]);
+    const dml_expr *offset = sum->operands[1 - side];
+    bool is_plain = offset->kind == DML_EXPR_VARIABLE || offset->kind == DML_EXPR_LITERAL;
+    return is_plain && is_product(sum->operands[side])
+               ? give_masks(arena, sum->operands[side], offset, &given)
+               : FERRY_OK;
 }
 
 /** W * (U %*% t(V)), of which `*out` becomes W, U and V. */
@@ -120,7 +145,9 @@ static ferry_status visit(dml_arena *arena, dml_expr *expr, const masks *outer)
             add_masks(&inner, outer->variables[j]);
         DML_TRY(visit(arena, expr->operands[i], &inner));
     }
-    return is_product(expr) && outer->count > 0 ? give_masks(arena, expr, outer) : FERRY_OK;
+    if (is_product(expr) && outer->count > 0)
+        return give_masks(arena, expr, NULL, outer);
+    return mask_positive(arena, expr, outer);
 }
 
 ferry_status dml_find_masks(dml_arena *arena, dml_expr *expr)

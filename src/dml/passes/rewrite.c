@@ -117,6 +117,18 @@ static ferry_status fuse_chain(dml_arena *arena, dml_expr *expr)
     return FERRY_OK;
 }
 
+/** Unlike the rules, this comes after the operand has been rewritten. */
+static void fuse_total(dml_expr *expr)
+{
+    if (!is_builtin(expr, "sum"))
+        return;
+    const dml_expr *product = expr->operands[0];
+    if (is_builtin(product, "%*%"))
+        fuse(expr, &dml_fused_total, product);
+    else if (is_fused(product, dml_fused_product(DML_RIGHT_TRANSPOSED)))
+        fuse(expr, &dml_fused_total_transposed, product);
+}
+
 static ferry_status apply_rules(dml_arena *arena, dml_expr *expr)
 {
     if (!expr)
@@ -126,6 +138,7 @@ static ferry_status apply_rules(dml_arena *arena, dml_expr *expr)
         rules[i](expr);
     for (size_t i = 0; i < expr->operand_count; i++)
         DML_TRY(apply_rules(arena, expr->operands[i]));
+    fuse_total(expr);
     return FERRY_OK;
 }
 

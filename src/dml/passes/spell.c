@@ -128,7 +128,10 @@ static void print_factors(const printer *p, const dml_expr *chain)
 static void print_masked(const printer *p, const dml_expr *product)
 {
     for (size_t i = 0; i < product->operand_count; i++) {
-        fputs(i == 0 ? "(" : i == 1 ? ", " : ", mask=", p->stream);
+        static const char *const before[] = {"(", ", ", ", offset=", ", mask="};
+        if (!product->operands[i])
+            continue;
+        fputs(before[i < DML_FIRST_MASK ? i : DML_FIRST_MASK], p->stream);
         print(p, product->operands[i]);
     }
     fputc(')', p->stream);
