@@ -13,9 +13,9 @@
 /* Up to this, writing zeros is quicker than faulting them in. More may well stay untouched. */
 #define LARGEST_WIPE (32 * FERRY_MIB)
 
-static size_t distance_to_boundary(const char *pointer, size_t alignment)
+static size_t distance_to_boundary(uintptr_t address, size_t alignment)
 {
-    return -(uintptr_t)pointer % alignment;
+    return -address % alignment;
 }
 
 size_t ferry_page_size(void)
@@ -26,7 +26,7 @@ size_t ferry_page_size(void)
 /* Faulting 4 KiB at a time costs more than filling the array. Only advice, so it may fail. */
 void ferry_advise_huge_pages(char *data, size_t size)
 {
-    size_t skipped = distance_to_boundary(data, ferry_page_size());
+    size_t skipped = distance_to_boundary((uintptr_t)data, ferry_page_size());
     if (size >= skipped + FERRY_HUGE_PAGE)
         (void)madvise(data + skipped, ferry_round_down(size - skipped, ferry_page_size()),
                       MADV_HUGEPAGE);
@@ -49,7 +49,7 @@ ferry_status ferry_pages_map(ferry_pages *pages, size_t size, size_t granule)
     if (start == MAP_FAILED)
         return ferry_alloc_refuse(size);
 
-    size_t skipped = is_huge ? distance_to_boundary(start, FERRY_HUGE_PAGE) : 0;
+    size_t skipped = is_huge ? distance_to_boundary((uintptr_t)start, FERRY_HUGE_PAGE) : 0;
     *pages = (ferry_pages){.data = start + skipped, .mapped = mapped};
     unmap(start, skipped);
     unmap(pages->data + mapped, slack - skipped);
@@ -65,7 +65,7 @@ static ferry_status take_from_heap(ferry_pages *pages, size_t size)
     char *start = malloc(size + VECTOR_ALIGNMENT);
     if (!start)
         return ferry_alloc_refuse(size);
-    *pages = (ferry_pages){.data = start + distance_to_boundary(start, VECTOR_ALIGNMENT),
+    *pages = (ferry_pages){.data = start + distance_to_boundary((uintptr_t)start, VECTOR_ALIGNMENT),
                            .allocation = start,
                            .is_recycled = true};
     return FERRY_OK;
