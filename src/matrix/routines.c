@@ -1,12 +1,10 @@
 #include "matrix/routines.h"
 
 #include "matrix/host/host.h"
+#include "matrix/kernel_text.h"
 #include "matrix/plans.h"
 
 #include "kernel_sources.h"
-
-#include <stdio.h>
-#include <stdlib.h>
 
 enum { MAX_SOURCES = 5 };
 
@@ -83,40 +81,17 @@ tile routine_tile(routine_id id, bool gpu_shape)
     return recipe_of(id, gpu_shape)->tile;
 }
 
-/* Returns NULL if the host is out of memory. */
-static char *assemble_source(routine_id id, ferry_type type, bool gpu_shape)
+static void write_recipe(FILE *stream, const void *user)
 {
-    const kernel_recipe *recipe = recipe_of(id, gpu_shape);
-    char *source = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&source, &length);
-    if (!stream)
-        return NULL;
-
-    fprintf(stream, "#define DOUBLES %d\n#define GROUP %d\n", type == FERRY_F64,
-            gpu_shape ? GPU_GROUP : 1);
-    fprintf(stream, "#define TILE_ROWS %zu\n#define TILE_COLS %zu\n", recipe->tile.rows,
-            recipe->tile.cols);
-    fprintf(stream, "%s%s%s%s", prelude_cl, plans_h, operators_h,
-            gpu_shape ? shape_gpu_cl : shape_cpu_cl);
+    const kernel_recipe *recipe = user;
     for (size_t i = 0; i < MAX_SOURCES && recipe->sources[i]; i++)
         fputs(recipe->sources[i], stream);
-
-    bool failed = ferror(stream);
-    if (fclose(stream) == 0 && !failed)
-        return source;
-    free(source);
-    return NULL;
 }
 
 ferry_status routine_build(routine_id id, ferry_type type, bool gpu_shape, ferry_context *context,
                            ferry_kernel **out)
 {
-    char *source = assemble_source(id, type, gpu_shape);
-    if (!source)
-        return ferry_error_set(FERRY_ERR_HOST_MEMORY, "no memory for the source of the kernel %s",
-                               routines[id].kernel);
-    ferry_status status = ferry_kernel_create(context, source, routines[id].kernel, out);
-    free(source);
-    return status;
+    const kernel_recipe *recipe = recipe_of(id, gpu_shape);
+    kernel_text text = {routines[id].kernel, recipe->tile, write_recipe, recipe};
+    return kernel_build(&text, type, gpu_shape, context, out);
 }

@@ -5,7 +5,7 @@
 #include "backend/cuda/cuda.h"
 #include "cuda/dialect.h"
 #include "kernel/outline.h"
-#include "matrix/routines.h"
+#include "matrix/generate.h"
 
 #include <dlfcn.h>
 #include <glob.h>
@@ -89,6 +89,31 @@ static void every_matrix_routine_compiles(void **state)
         assert_ok(routine_build(id, FERRY_F64, true, on->context, &kernel));
     }
     assert_int_equal(compiled, 2 * ROUTINE_COUNT);
+#else
+    (void)state;
+    skip();
+#endif
+}
+
+static void each_kind_of_generated_kernel_compiles(void **state)
+{
+#ifdef WITH_MATRIX
+    static const routine_id kinds[] = {ROUTINE_MAP_LIGHT, ROUTINE_FOLD_ROWS, ROUTINE_FOLD_COLUMNS};
+    const rig *on = *state;
+    const cell_program program = {
+        .leaf_count = 5,
+        .step_count = 3,
+        .spreads = {SPREAD_FULL, SPREAD_ROW, SPREAD_COLUMN, SPREAD_CELL, SPREAD_CONSTANT},
+        .steps = {{OP_SELECT, 3, {0, 1, 2}},
+                  {OP_BIT_AND, 2, {MAX_LEAVES, 3, MAX_LEAVES}},
+                  {OP_POWER, 2, {4, MAX_LEAVES + 1, 4}}},
+    };
+    for (size_t i = 0; i < 3; i++) {
+        ferry_kernel *kernel;
+        kernel_order order = {program, kinds[i], MERGE_MIN, .doubles = i % 2};
+        assert_ok(generated_kernel_build(&order, true, on->context, &kernel));
+    }
+    assert_int_equal(compiled, 3);
 #else
     (void)state;
     skip();
@@ -280,6 +305,7 @@ int main(void)
 
     const struct CMUnitTest tests[] = {
         TEST(every_matrix_routine_compiles),
+        TEST(each_kind_of_generated_kernel_compiles),
         TEST(the_collectives_compile_for_every_type),
         TEST(the_work_group_collectives_compile_for_every_type),
         TEST(every_built_in_compiles),

@@ -21,7 +21,7 @@ typedef struct {
     ferry_axis axis;
 } dml_fusion;
 
-/** How many operands it has. */
+/** How many operands it has; 0 if it does not fuse. */
 static inline size_t dml_fusion_arity(dml_fusion fusion)
 {
     static const unsigned char arities[] = {

@@ -26,7 +26,10 @@ static inline int64_t begin_operation(const dml_machine *machine, const dml_expr
 static inline ferry_status try_fused(const dml_machine *machine, const dml_expr *expr,
                                      dml_value *operands, dml_value *out)
 {
-    if (expr->fusion.form == DML_FUSES_NOT)
+    size_t numbers = 0, count = dml_fusion_arity(expr->fusion);
+    while (numbers < count && dml_is_number(&operands[numbers]))
+        numbers++;
+    if (numbers == count)
         return FERRY_OK;
     bool may_defer = expr->may_defer || (expr->is_result && machine->frame->call->may_defer);
     return dml_apply_fused(expr->fusion, may_defer, operands, out);

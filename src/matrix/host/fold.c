@@ -5,9 +5,10 @@ typedef real pack; /* the compiler does the vectorizing */
 #include "matrix/shared/fold_steps.h"
 
 enum {
-    LANES = 32,     /* independent running values: they hide the latency of the widest additions */
-    FEW_LANES = 8,  /* for a short row */
-    SHORT_ROW = 256 /* and below */
+    LANES = 32,      /* independent running values: they hide the latency of the widest additions */
+    FEW_LANES = 8,   /* for a short row */
+    SHORT_ROW = 256, /* and below */
+    ABREAST = 4,
 };
 
 typedef struct {
@@ -128,12 +129,26 @@ INLINED void fold_rows(term_id term, merge_id merge, const fold_task *task)
     }
 }
 
-INLINED void fold_down(term_id term, merge_id merge, real *restrict out, const real *a,
-                       const real *b, size_t rows, size_t cols)
+INLINED void fold_abreast(term_id term, merge_id merge, real *restrict out, const real *a,
+                          const real *b, size_t rows, size_t cols)
 {
-    for (size_t row = 0; row < rows; row++, a += cols)
-        for (size_t col = 0; col < cols; col++)
-            out[col] = merged(merge, out[col], term_of(term, a[col], b[col], 0));
+    for (size_t col = 0; col < cols; col++) {
+        real result = out[col];
+        for (size_t row = 0; row < rows; row++)
+            result = merged(merge, result, term_of(term, a[row * cols + col], b[col], 0));
+        out[col] = result;
+    }
+}
+
+/* Rows go a few at a time, so that short ones do not each wait for the store of the one before. */
+INLINED void fold_down(term_id term, merge_id merge, real *out, const real *a, const real *b,
+                       size_t rows, size_t cols)
+{
+    size_t row = 0;
+    for (; row + ABREAST <= rows; row += ABREAST)
+        fold_abreast(term, merge, out, a + row * cols, b, ABREAST, cols);
+    for (; row < rows; row++)
+        fold_abreast(term, merge, out, a + row * cols, b, 1, cols);
 }
 
 INLINED size_t depth_of(const fold_task *task)
