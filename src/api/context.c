@@ -157,6 +157,7 @@ ferry_status ferry_context_create_exactly(const ferry_backend *const *backends,
     ferry_list_init(&context->events);
     ferry_list_init(&context->views);
     ferry_list_init(&context->starved);
+    ferry_list_init(&context->junctions);
     ferry_list_init(&context->waiters);
     ferry_list_init(&context->workers.runnable);
 

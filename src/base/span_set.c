@@ -91,20 +91,26 @@ ferry_status ferry_set_remove(ferry_span_set *set, ferry_span span)
     return splice(set, first, last, kept, count);
 }
 
-ferry_span ferry_set_first_run(const ferry_span_set *set, ferry_span within)
+/* Empty, at the end of `within`, if there is no such run or it lies beyond. */
+static ferry_span part_of_run(const ferry_span_set *set, size_t index, ferry_span within)
 {
-    size_t index = first_reaching(set, within.begin + 1);
-    if (index == set->count || ferry_set_runs(set)[index].begin >= within.end)
+    if (index >= set->count || ferry_set_runs(set)[index].begin >= within.end)
         return (ferry_span){within.end, within.end};
     return ferry_span_common(ferry_set_runs(set)[index], within);
 }
 
+ferry_span ferry_set_first_run(const ferry_span_set *set, ferry_span within)
+{
+    return part_of_run(set, first_reaching(set, within.begin + 1), within);
+}
+
 ferry_span ferry_set_first_gap(const ferry_span_set *set, ferry_span within)
 {
-    ferry_span run = ferry_set_first_run(set, within);
+    size_t index = first_reaching(set, within.begin + 1);
+    ferry_span run = part_of_run(set, index, within);
     if (run.begin == within.begin) {
         within.begin = run.end;
-        run = ferry_set_first_run(set, within);
+        run = part_of_run(set, index + 1, within);
     }
     return (ferry_span){within.begin, run.begin};
 }

@@ -94,6 +94,16 @@ struct ferry_queue {
     ferry_horizon floor;
 };
 
+/* See accesses.h. */
+typedef struct {
+    ferry_span_tree loose, bundles;
+} ferry_access_set;
+
+static inline bool ferry_access_set_is_empty(const ferry_access_set *set)
+{
+    return !set->loose.root && !set->bundles.root;
+}
+
 /* Allocations are arrays too, with anchored stores of bytes, and so is all plain memory. */
 struct ferry_array {
     ferry_context *context;
@@ -105,9 +115,9 @@ struct ferry_array {
     char name[32];
     uint64_t number; /* an observer's, or 0 */
 
-    /* Accesses by unfinished tasks. One that a later write covers leaves the trees early, since
+    /* Accesses by unfinished tasks. One that a later write covers leaves the sets early, since
      * whoever conflicts with it conflicts with that write. */
-    ferry_span_tree reads, writes;
+    ferry_access_set reads, writes;
     ferry_link accesses; /* in order */
 
     bool is_wrapping; /* until the user destroys it */
@@ -162,12 +172,13 @@ struct ferry_context {
     uint64_t launches, kernels_compiled, kernels_loaded;
 
     ferry_link queues, arrays, programs, kernels, events;
-    ferry_link views;   /* those that are held */
-    ferry_link starved; /* ready tasks that cannot fit until a view is released */
-    uint64_t sequence;  /* of the latest task */
-    uint64_t stamp;     /* of the latest walk over the graph */
-    size_t backlog;     /* unfinished tasks */
-    size_t active;      /* those of them that are neither blocked, starved nor held */
+    ferry_link views;     /* those that are held */
+    ferry_link starved;   /* ready tasks that cannot fit until a view is released */
+    ferry_link junctions; /* unfinished, and in no other list or count */
+    uint64_t sequence;    /* of the latest task */
+    uint64_t stamp;       /* of the latest walk over the graph */
+    size_t backlog;       /* unfinished tasks */
+    size_t active;        /* those of them that are neither blocked, starved nor held */
 
     ferry_unlisted unlisted;
     ferry_recycling recycling;

@@ -1,5 +1,7 @@
 #include "tasks/graph.h"
 
+#include "base/try.h"
+#include "tasks/accesses.h"
 #include "tasks/horizon.h"
 #include "tasks/predecessors.h"
 #include "tasks/queue.h"
@@ -10,53 +12,18 @@ enum {
     POSITION_BITS = 16, /* of a next use, for how far into its task it comes */
 };
 
-typedef struct {
-    uint64_t stamp;
-    ferry_task *first; /* linked through `next_reached` */
-    size_t count;
-} gathering;
-
-static void gather(ferry_task *predecessor, ferry_bond bond, void *state)
-{
-    gathering *found = state;
-    if (predecessor->stamp == found->stamp) {
-        predecessor->bond_reached =
-            bond > predecessor->bond_reached ? bond : predecessor->bond_reached;
-        return;
-    }
-    predecessor->stamp = found->stamp;
-    predecessor->bond_reached = bond;
-    predecessor->next_reached = found->first;
-    found->first = predecessor;
-    found->count++;
-}
-
 static void count_stamped(ferry_task *predecessor, ferry_bond bond, void *state)
 {
     (void)bond;
-    gathering *found = state;
+    ferry_gathering *found = state;
     found->count += predecessor->stamp == found->stamp;
 }
 
 bool ferry_graph_follows_stamp(const ferry_task *task, uint64_t stamp)
 {
-    gathering found = {.stamp = stamp};
+    ferry_gathering found = {.stamp = stamp};
     ferry_visit_predecessors(task, count_stamped, &found);
     return found.count > 0;
-}
-
-static void leave_tree(ferry_access *access)
-{
-    if (access->tree)
-        ferry_tree_remove(access->tree, &access->node);
-    access->tree = NULL;
-}
-
-static void supersede(ferry_span_tree *tree, ferry_span written)
-{
-    FERRY_TREE_EACH (earlier, tree, ferry_access, written)
-        if (ferry_span_contains(written, earlier->node.span))
-            leave_tree(earlier);
 }
 
 static void publish(ferry_access *access)
@@ -65,12 +32,7 @@ static void publish(ferry_access *access)
     array->references++;
     if (ferry_span_is_empty(access->node.span))
         return;
-    if (access->mode != FERRY_READ) {
-        supersede(&array->reads, access->node.span);
-        supersede(&array->writes, access->node.span);
-    }
-    access->tree = access->mode == FERRY_READ ? &array->reads : &array->writes;
-    ferry_tree_insert(access->tree, &access->node);
+    ferry_access_publish(access);
     ferry_list_append(&array->accesses, &access->link);
 }
 
@@ -88,25 +50,24 @@ void ferry_graph_activate(ferry_task *task)
     ferry_list_append(&task->executor->ready, &task->link);
 }
 
+static ferry_gathering gather_predecessors(const ferry_task *task)
+{
+    ferry_gathering found = ferry_gathering_start(task->executor->context);
+    ferry_visit_predecessors(task, ferry_gather, &found);
+    return found;
+}
+
 ferry_status ferry_graph_add(ferry_task *task)
 {
     ferry_context *context = task->executor->context;
     ferry_unlisted_enter(context);
-    gathering found = {.stamp = ++context->stamp};
-    ferry_visit_predecessors(task, gather, &found);
-    if (found.count) {
-        task->edges = found.count <= FERRY_COUNT_OF(task->few_edges)
-                          ? task->few_edges
-                          : ferry_alloc(found.count * sizeof *task->edges);
-        if (!task->edges)
-            return FERRY_ERR_HOST_MEMORY;
-        for (ferry_task *before = found.first; before; before = before->next_reached) {
-            ferry_edge *edge = &task->edges[task->blockers++];
-            *edge = (ferry_edge){
-                .successor = task, .next = before->successors, .bond = before->bond_reached};
-            before->successors = edge;
-        }
+    ferry_gathering found = gather_predecessors(task);
+    if (found.count > FERRY_SMALLEST_BUNDLE) {
+        FERRY_EACH_ACCESS (access, task)
+            ferry_access_bundle_conflicts(access);
+        found = gather_predecessors(task);
     }
+    FERRY_TRY(ferry_edges_init(task, &found));
     FERRY_EACH_ACCESS (access, task)
         publish(access);
     for (size_t i = 0; i < task->after_count; i++) {
@@ -138,15 +99,34 @@ static ferry_edge *reversed(ferry_edge *edge)
     return first;
 }
 
-static void pass_on(const ferry_task *task, const ferry_edge *edge)
+static void pass_on(const ferry_task *task, const ferry_edge *edge, ferry_link *ready_junctions)
 {
     ferry_task *successor = edge->successor;
     if (edge->bond >= FERRY_BOND_END)
         ferry_horizon_merge(task->executor->context, successor->horizon, task->horizon);
     if (edge->bond >= FERRY_BOND_OUTCOME && !ferry_task_is_refused(task))
         ferry_task_inherit(successor, task->failure);
-    if (--successor->blockers == 0)
+    if (--successor->blockers)
+        return;
+    if (successor->kind == FERRY_TASK_JUNCTION)
+        ferry_list_append(ready_junctions, &successor->link);
+    else
         ferry_graph_activate(successor);
+}
+
+/* Junctions end as soon as they are ready. There may be a long chain of them. */
+static void release_successors(ferry_task *task)
+{
+    ferry_link junctions;
+    ferry_list_init(&junctions);
+    for (ferry_task *ended = task; ended; ended = FERRY_LIST_FIRST(&junctions, ferry_task, link)) {
+        for (const ferry_edge *edge = reversed(ended->successors); edge; edge = edge->next)
+            pass_on(ended, edge, &junctions);
+        if (ended != task) {
+            ferry_link_remove(&ended->link);
+            ferry_junction_destroy(ended);
+        }
+    }
 }
 
 /* Tasks tend to end in order, and to be alike. The next was fetched last time. */
@@ -170,12 +150,12 @@ void ferry_graph_remove(ferry_task *task)
     if (ferry_list_is_empty(&task->executor->tasks))
         task->executor->largest_need = 0;
 
-    for (const ferry_edge *edge = reversed(task->successors); edge; edge = edge->next)
-        pass_on(task, edge);
-    if (task->edges && task->edges != task->few_edges)
-        free(task->edges);
+    /* A junction frees its bundle, which must be empty by then, and is in the array's set. */
+    FERRY_EACH_ACCESS (access, task)
+        ferry_access_drop(access);
+    release_successors(task);
+    ferry_edges_deinit(task);
     FERRY_EACH_ACCESS (access, task) {
-        leave_tree(access);
         ferry_link_remove(&access->link);
         ferry_array_release(access->array);
         if (access->is_scratch)

@@ -1,16 +1,13 @@
 #include "tasks/predecessors.h"
 
+#include "tasks/accesses.h"
 #include "tasks/shortage.h"
 
 /* Those whose ranges overlap its own, where either writes. */
 static void visit_by_data(const ferry_access *access, ferry_visitor visit, void *state)
 {
     const ferry_array *array = access->array;
-    FERRY_TREE_EACH (write, &array->writes, ferry_access, access->node.span)
-        visit(write->task, FERRY_BOND_ISSUE, state);
-    if (access->mode != FERRY_READ || access->task->kind == FERRY_TASK_EVICT)
-        FERRY_TREE_EACH (read, &array->reads, ferry_access, access->node.span)
-            visit(read->task, FERRY_BOND_ISSUE, state);
+    ferry_access_visit_conflicts(access, visit, state);
 
     /* A device takes its turn at all of such memory, so every use conflicts with the last. */
     bool is_used_by_turns = array->store.anchor && array->store.anchor->is_used_by_turns;

@@ -2,9 +2,7 @@
 #ifndef FERRY_TASKS_PREDECESSORS_H
 #define FERRY_TASKS_PREDECESSORS_H
 
-#include "tasks/task.h"
-
-typedef void (*ferry_visitor)(ferry_task *predecessor, ferry_bond bond, void *state);
+#include "tasks/edges.h"
 
 /* For a task that is not yet in the graph. May visit one more than once. */
 void ferry_visit_predecessors(const ferry_task *task, ferry_visitor visit, void *state);

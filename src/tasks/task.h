@@ -29,7 +29,7 @@ typedef struct {
     size_t stride, halo; /* bytes for each item, and on either side */
     void *copy;          /* an inspection's, which the user's code on the host gets instead */
 
-    ferry_span_tree *tree; /* the array's reads or writes, while it is in one */
+    ferry_span_tree *tree; /* within the array's reads or writes, while it is in one */
     ferry_link link;       /* among the array's accesses */
 } ferry_access;
 
@@ -61,6 +61,7 @@ typedef enum {
     FERRY_TASK_VIEW,
     FERRY_TASK_ALLOCATE, /* a view that ends as soon as its anchored store has a window */
     FERRY_TASK_RESIZE,
+    FERRY_TASK_JUNCTION, /* only a node of the graph, which is never dispatched; see accesses.h */
 } ferry_task_kind;
 
 typedef enum {
@@ -155,7 +156,8 @@ struct ferry_task {
             size_t size;
             ferry_pages pages;
         } resize;
-        bool is_toward_host; /* a prefetch */
+        bool is_toward_host;         /* a prefetch */
+        struct ferry_bundle *bundle; /* a junction's, until a later one takes it over */
     };
 };
 

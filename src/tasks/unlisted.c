@@ -15,7 +15,8 @@ static bool is_closed(const ferry_context *context)
 /* Conflicts are judged by whole arrays here, which is quick. The graph goes by ranges. */
 static bool is_in_use(const ferry_array *array, bool writes)
 {
-    return array->writes.root || (writes && array->reads.root);
+    return !ferry_access_set_is_empty(&array->writes) ||
+           (writes && !ferry_access_set_is_empty(&array->reads));
 }
 
 /* NULL if an unlisted view conflicts, or there are too many. It is a whole task from the start, so

@@ -4,7 +4,7 @@ add_library(runtime-fixture STATIC fixture.c invariants.c meddler.c native.c)
 target_include_directories(runtime-fixture PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(runtime-fixture PUBLIC ferry-objects PkgConfig::CMOCKA)
 
-set(not_on_cuda "opencl|structures") # they never open the tested device
+set(not_on_cuda "graph|opencl|structures") # they never open the tested device
 
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)
 foreach(program ${programs})

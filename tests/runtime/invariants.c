@@ -150,6 +150,12 @@ static void check_graph(ferry_context *context)
                 CHECK(edge->successor->sequence > task->sequence);
         }
     }
+    FERRY_LIST_EACH (junction, &context->junctions, ferry_task, executor_link) {
+        blockers += junction->blockers;
+        CHECK(junction->blockers > 0);
+        for (const ferry_edge *edge = junction->successors; edge; edge = edge->next)
+            edges++;
+    }
     CHECK(backlog == context->backlog && active == context->active && blockers == edges);
 }
 
