@@ -2,11 +2,12 @@
 
 #include "base/alloc.h"
 #include "base/size.h"
+#include "base/thread.h"
 #include "base/try.h"
 
 #include <sched.h>
 
-enum { FIRST_RING_CAPACITY = 64 };
+enum { FIRST_RING_CAPACITY = 64, LONGEST_WAIT = 64 /* in commands */ };
 
 static ferry_in_flight *slot(const ferry_timeline *lane, uint64_t ticket)
 {
@@ -195,7 +196,7 @@ void ferry_device_poll(ferry_device *device)
     }
 }
 
-void ferry_fence_wait(ferry_fence fence, pthread_mutex_t *lock)
+static void sleep_on(ferry_fence fence, pthread_mutex_t *lock)
 {
     /* One round is enough, unless the command failed ahead of those before it. */
     for (bool is_retry = false; !ferry_fence_has_passed(fence); is_retry = true) {
@@ -205,8 +206,19 @@ void ferry_fence_wait(ferry_fence fence, pthread_mutex_t *lock)
         if (is_retry)
             sched_yield();
         fence.device->backend->wait(signal);
-        pthread_mutex_lock(lock);
+        ferry_lock(lock);
         command_before(fence)->sleepers--;
         ferry_device_poll(fence.device);
+    }
+}
+
+void ferry_fence_wait(ferry_fence fence, pthread_mutex_t *lock)
+{
+    /* A long wait goes by halves, so that commands are cleared away while the device is busy. */
+    while (!ferry_fence_has_passed(fence)) {
+        ferry_fence stage = fence;
+        uint64_t left = fence.ticket - fence.device->lanes[fence.lane].ended;
+        stage.ticket -= left > LONGEST_WAIT ? left / 2 : 0;
+        sleep_on(stage, lock);
     }
 }

@@ -37,15 +37,12 @@ static ferry_window *existing_window(const ferry_memory *memory, const ferry_cla
                                      ferry_room room)
 {
     ferry_window *best = NULL;
-    size_t best_current = 0;
     FERRY_TREE_EACH (window, &claim->store->windows, ferry_window, claim->group.span) {
         if (window->memory != memory || !suits(window, claim, room))
             continue;
-        size_t current = ferry_set_measure(&window->current, claim->group.span);
-        if (!best || current > best_current) {
+        if (!best || ferry_set_measure(&window->current, claim->group.span) >
+                         ferry_set_measure(&best->current, claim->group.span))
             best = window;
-            best_current = current;
-        }
     }
     return best;
 }
