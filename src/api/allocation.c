@@ -94,7 +94,7 @@ ferry_status ferry_allocate(ferry_queue *queue, ferry_space space, ferry_type ty
     FERRY_REQUIRE(queue);
     size_t size;
     FERRY_TRY(ferry_type_measure(type, count, &size));
-    FERRY_TRY(check_request(ferry_queue_device(queue), space, size));
+    FERRY_TRY(check_request(&queue->executor->device.description.info, space, size));
 
     ferry_window *window = NULL;
     ferry_context *context = queue->executor->context;
@@ -111,11 +111,23 @@ ferry_status ferry_allocate(ferry_queue *queue, ferry_space space, ferry_type ty
     return FERRY_OK;
 }
 
+/* An allocation that is being freed has seldom been in the cache of late. One by one, the misses
+ * would take longer than everything else. */
+static void prefetch_records(const ferry_window *window, const ferry_array *allocation)
+{
+    enum { LINE = 64 };
+    for (size_t at = LINE; at < offsetof(ferry_window, link); at += LINE)
+        __builtin_prefetch((const char *)window + at);
+    for (size_t at = 0; at < offsetof(ferry_array, store.windows); at += LINE)
+        __builtin_prefetch((const char *)allocation + at);
+    __builtin_prefetch(window->block);
+}
+
 ferry_status ferry_free(ferry_queue *queue, ferry_ptr *pointer)
 {
     if (!pointer)
         return FERRY_OK;
-    if (ferry_ptr_is_null(*pointer) && !pointer->hold) {
+    if (!pointer->count && !pointer->hold) {
         ferry_zero(pointer, sizeof *pointer);
         return FERRY_OK;
     }
@@ -123,6 +135,7 @@ ferry_status ferry_free(ferry_queue *queue, ferry_ptr *pointer)
         return ferry_error_set(FERRY_ERR_ARGUMENT,
                                "the pointer did not come from ferry_allocate()");
     ferry_array *allocation = ferry_window_array(pointer->origin);
+    prefetch_records(pointer->origin, allocation);
     ferry_context *context = allocation->context;
     if (pointer->count * ferry_type_size(pointer->type) != allocation->count)
         return ferry_error_set(FERRY_ERR_ARGUMENT,
@@ -134,12 +147,11 @@ ferry_status ferry_free(ferry_queue *queue, ferry_ptr *pointer)
     FERRY_TRY(ferry_context_lock(context));
     if (!allocation->store.anchor->block)
         ferry_pager_unhold(&context->executors->memory, allocation->count);
-    if (!ferry_husk_leave(queue, allocation))
+    bool is_husk = ferry_husk_leave(queue, allocation);
+    if (!is_husk)
         ferry_queue_free(queue, allocation);
-    if (context->backlog)
+    if (!is_husk || context->backlog)
         ferry_dispatch_starved(context);
-    else
-        ferry_windows_collect(&context->executors->memory);
     pthread_mutex_unlock(&context->lock);
     return FERRY_OK;
 }

@@ -9,7 +9,6 @@
 #include "kernel/cache.h"
 #include "residency/pager.h"
 #include "tasks/dispatch.h"
-#include "tasks/husks.h"
 #include "tasks/piece.h"
 #include "tasks/queue.h"
 #include "tasks/recycling.h"
@@ -245,7 +244,6 @@ void ferry_context_destroy(ferry_context *context)
 
     /* The host's first, since devices pinned some of its memory. */
     for (ferry_executor *executor = context->executors; context->executor_count--; executor++) {
-        ferry_husks_deinit(executor);
         ferry_memory_deinit(&executor->memory);
         if (executor->memory.device)
             ferry_device_close(&executor->device);

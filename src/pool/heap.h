@@ -10,15 +10,16 @@ typedef struct ferry_slab ferry_slab;
 
 typedef struct ferry_pool_block {
     ferry_slab *slab;
-    size_t offset, size;
-    struct ferry_pool_block *below, *above; /* its neighbours in the slab */
-    ferry_link link;                        /* in a bin while free; otherwise the pool's to use */
+    size_t size;
+    ferry_buffer *buffer; /* while taken or shelved */
+    struct ferry_pool_block *next_shelved;
     bool is_free;
     bool is_kept; /* it lasts, and has not been forsaken */
 
-    ferry_buffer *buffer;    /* while taken */
-    ferry_frontier last_use; /* while it waits to be reused */
-    struct ferry_pool_block *next_shelved;
+    size_t offset;
+    struct ferry_pool_block *below, *above; /* its neighbours in the slab */
+    ferry_link link;                        /* in a bin while free; otherwise the pool's to use */
+    ferry_frontier last_use;                /* while it waits to be reused */
 } ferry_pool_block;
 
 /* 16 bins for each doubling of size, which covers slabs of up to 2^18 units. */

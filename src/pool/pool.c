@@ -19,11 +19,11 @@ enum {
 };
 
 struct ferry_slab {
-    ferry_visible memory; /* with an address only if it is shared */
     size_t size, lasting_blocks, kept_blocks;
     ferry_tier *tier;        /* NULL if it serves one block at a time */
     ferry_pool_block *first; /* merging keeps the lower block, so this one stays */
     ferry_link idle_link;
+    ferry_visible memory; /* with an address only if it is shared */
 };
 
 void ferry_pool_init(ferry_pool *pool, ferry_device *device)
@@ -175,21 +175,24 @@ static void retire(ferry_pool *pool, ferry_pool_block *block)
 
 static void recycle_shelved(ferry_pool *pool)
 {
-    for (ferry_pool_block *block = ferry_shelf_clear(&pool->shelf), *next; block; block = next) {
-        next = block->next_shelved;
-        recycle(pool, block);
-    }
+    ferry_shelf *shelf = &pool->shelf;
+    for (ferry_shelf_class *each = shelf->classes; shelf->bytes; each++)
+        while (each->latest)
+            recycle(pool, ferry_shelf_take(shelf, each));
 }
 
-static bool has_drained(const ferry_pool *pool, const ferry_pool_block *block)
+static bool has_passed(const ferry_pool *pool, const ferry_frontier *last_use)
 {
-    return ferry_fence_has_passed(ferry_frontier_pending(pool->device, block->last_use));
+    for (ferry_lane lane = 0; lane < FERRY_LANES; lane++)
+        if (!ferry_fence_has_passed((ferry_fence){pool->device, lane, last_use->tickets[lane]}))
+            return false;
+    return true;
 }
 
 static void recycle_drained(ferry_pool *pool)
 {
     FERRY_LIST_EACH (block, &pool->draining, ferry_pool_block, link) {
-        if (!has_drained(pool, block))
+        if (!has_passed(pool, &block->last_use))
             break;
         ferry_link_remove(&block->link);
         pool->draining_bytes -= block->size;
@@ -210,10 +213,10 @@ void ferry_pool_give(ferry_pool *pool, ferry_pool_block *block, const ferry_fron
     ferry_pool_forsake(pool, block);
     if (slab->lasting_blocks && --slab->lasting_blocks == 0)
         pool->held -= slab->size;
-    block->last_use = *last_use;
-    if (has_drained(pool, block)) {
+    if (has_passed(pool, last_use)) {
         retire(pool, block);
     } else {
+        block->last_use = *last_use;
         ferry_list_append(&pool->draining, &block->link);
         pool->draining_bytes += block->size;
     }
@@ -239,9 +242,6 @@ bool ferry_pool_retreat(ferry_pool *pool)
 static ferry_status take_part(ferry_pool *pool, ferry_tier *tier, size_t size,
                               ferry_pool_block **out)
 {
-    *out = tier->is_lasting ? ferry_shelf_take(&pool->shelf, size) : NULL;
-    if (*out)
-        return FERRY_OK;
     ferry_pool_block *block;
     FERRY_TRY(ferry_heap_take(&tier->heap, size, &block));
     /* Shelved blocks would spread allocations over more slabs, which tasks then cannot have. */
@@ -306,13 +306,24 @@ static ferry_status take(ferry_pool *pool, ferry_pool_request request, ferry_poo
     return take_alone(pool, size, size / REUSE_SLACK, out);
 }
 
+static ferry_pool_block *take_shelved(ferry_pool *pool, ferry_pool_request request)
+{
+    ferry_shelf *shelf = &pool->shelf;
+    size_t size = ferry_shelf_round(shelf, request.size);
+    if (!request.is_lasting || request.is_exact || request.is_shared ||
+        size > pool->lasting_tiers[FERRY_POOL_TIERS - 1].largest_block)
+        return NULL;
+    return ferry_shelf_take(shelf, ferry_shelf_find(shelf, size));
+}
+
 ferry_status ferry_pool_take(ferry_pool *pool, ferry_pool_request request, ferry_pool_block **out)
 {
     if (pool->draining_bytes) {
         ferry_device_poll(pool->device);
         recycle_drained(pool);
     }
-    ferry_status status = take(pool, request, out);
+    *out = take_shelved(pool, request);
+    ferry_status status = *out ? FERRY_OK : take(pool, request, out);
     if (status == FERRY_ERR_DEVICE_MEMORY && pool->shelf.bytes) {
         recycle_shelved(pool);
         status = take(pool, request, out);
@@ -374,7 +385,7 @@ size_t ferry_pool_room(const ferry_pool *pool)
 ferry_fence ferry_pool_next_drained(const ferry_pool *pool)
 {
     FERRY_LIST_EACH (block, &pool->draining, ferry_pool_block, link)
-        if (!has_drained(pool, block))
+        if (!has_passed(pool, &block->last_use))
             return ferry_frontier_pending(pool->device, block->last_use);
     return (ferry_fence){0};
 }

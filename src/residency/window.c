@@ -157,33 +157,30 @@ ferry_status ferry_window_allocate(ferry_memory *host, ferry_store *store, ferry
                          : ferry_pages_init(&window->pages, ferry_pager_spares(host), size));
 }
 
-static void give_block(ferry_window *window)
+static void give_block(ferry_window *window, const ferry_frontier *after)
 {
-    ferry_order users = {.device = window->device, .local = window->freed_after};
+    ferry_order users = {.device = window->device, .local = *after};
     if (window->hazards.count)
         ferry_window_order(window, window->node.span, true, &users);
     ferry_pool_give(&window->memory->pool, window->block, &users.local);
 }
 
-void ferry_window_vacate(ferry_window *anchor)
+void ferry_window_vacate(ferry_window *anchor, const ferry_frontier *after)
 {
-    give_block(anchor);
-    ferry_link_remove(&anchor->link);
-    ferry_set_clear(&anchor->current);
-    ferry_set_clear(&anchor->store->written);
+    give_block(anchor, after);
+    anchor->block = NULL;
     anchor->hazards.count = 0;
-    anchor->freed_after = (ferry_frontier){0};
 }
 
-ferry_status ferry_window_refill(ferry_window *anchor)
+ferry_status ferry_window_refill(ferry_window *anchor, size_t size)
 {
     ferry_store *store = anchor->store;
-    ferry_pool_request request = {.size = store->size, .is_lasting = true};
+    ferry_pool_request request = {.size = size, .is_lasting = true};
     FERRY_TRY(ferry_pool_take(&anchor->memory->pool, request, &anchor->block));
+    store->size = size;
     anchor->visible.buffer = anchor->block->buffer;
-    anchor->node.span.end = anchor->node.reach = store->size; /* it is alone in its tree */
+    anchor->node.span.end = anchor->node.reach = size; /* it is alone in its tree */
     make_current(anchor, store);
-    ferry_list_append(&anchor->memory->anchors, &anchor->link);
     return FERRY_OK;
 }
 
@@ -196,7 +193,8 @@ void ferry_window_destroy(ferry_window *window)
     ferry_pager_cut(window, 0);
     if (memory->device) {
         FERRY_OBSERVE(memory->observer, window_going, window);
-        give_block(window);
+        if (window->block)
+            give_block(window, &window->freed_after);
         if (window->past)
             ferry_past_close(window->past);
     } else if (!ferry_fence_has_passed(ferry_window_busy_until(window))) {
@@ -229,17 +227,6 @@ void ferry_store_deinit(ferry_store *store)
     ferry_set_clear(&store->favoured);
     ferry_set_clear(&store->written);
     ferry_losses_deinit(&store->losses);
-}
-
-ferry_place ferry_window_place(const ferry_window *window, size_t position)
-{
-    size_t offset = position - ferry_window_base(window);
-    ferry_place place = {.buffer = window->visible.buffer, .offset = offset};
-    /* As integers, since the window of plain memory starts at address 0. */
-    if (window->pages.data || !window->block)
-        place.host =
-            (void *)((uintptr_t)window->pages.data + offset); // NOLINT(performance-no-int-to-ptr)
-    return place;
 }
 
 void ferry_window_order(const ferry_window *window, ferry_span span, bool writes,

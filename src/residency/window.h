@@ -62,45 +62,45 @@ static inline ferry_memory *ferry_device_memory(const ferry_device *device)
 /* The contents of one array. Zeroed but for its size, it is new. */
 typedef struct {
     size_t size;
-    ferry_span_tree windows;          /* in every memory */
-    struct ferry_window *host_window; /* the one of them on the host, if there is one yet */
-    ferry_span_tree pasts;
     ferry_span_set written; /* all other bytes are zeros, which are never copied */
-    ferry_losses losses;
-    ferry_span_set favoured; /* by ferry_pin() */
-
-    bool is_borrowed; /* it began in the caller's memory, so the host's budget leaves it out */
-    ferry_span_set promised; /* its share of the pager's */
-    ferry_pager *pager;      /* once it has one */
 
     /* An anchored store, which is an allocation or plain memory, has one window and no other. */
     bool is_anchored;
     bool is_plain; /* all the memory there is, by address; what is lost there is not remembered */
     ferry_space space;
     struct ferry_window *anchor; /* NULL until a device has made room for it */
+
+    ferry_losses losses;
+    ferry_span_tree windows;          /* in every memory */
+    struct ferry_window *host_window; /* the one of them on the host, if there is one yet */
+    ferry_span_tree pasts;
+    ferry_span_set favoured; /* by ferry_pin() */
+
+    bool is_borrowed; /* it began in the caller's memory, so the host's budget leaves it out */
+    ferry_span_set promised; /* its share of the pager's */
+    ferry_pager *pager;      /* once it has one */
 } ferry_store;
 
 typedef struct ferry_window {
     ferry_span_node node;
     ferry_store *store;
     ferry_memory *memory;
-    ferry_link link;
+    ferry_pool_block *block; /* if it counts against a device's budget */
     ferry_span_set current;
     ferry_hazards hazards;
+    size_t margin;         /* bytes of its memory before its span, and as many after */
+    ferry_device *device;  /* the one that can use `visible.buffer`, if any */
+    ferry_visible visible; /* with an address only if it is pinned memory, which the window owns */
+    ferry_pages pages;     /* if the host can see it */
+
+    ferry_link link;
     unsigned pins;  /* while there are any it cannot be evicted */
     unsigned loans; /* pins by the user's code, whose commands `hazards` does not know yet */
     bool has_been_used;
-
-    ferry_pages pages;       /* if the host can see it */
-    ferry_pool_block *block; /* if it counts against a device's budget */
-    ferry_past *past;        /* if it can be evicted */
-    bool is_paged;           /* under the host's budget */
+    ferry_past *past; /* if it can be evicted */
+    bool is_paged;    /* under the host's budget */
     ferry_span_tree chunks;
-    size_t margin; /* bytes of its memory before its span, and as many after */
     bool is_margin_poisoned[2];
-
-    ferry_device *device;  /* the one that can use `visible.buffer`, if any */
-    ferry_visible visible; /* with an address only if it is pinned memory, which the window owns */
     bool is_used_by_turns;
     bool is_taken; /* it is the device's turn */
 
@@ -145,16 +145,26 @@ ferry_status ferry_window_allocate(ferry_memory *host, ferry_store *store, ferry
 /* Whatever is current only here is gone. */
 void ferry_window_destroy(ferry_window *window);
 
-/* The anchor of an allocation in a device's own space, with no margin, gives up its block. It then
- * owns nothing, and awaits free() or a new block, for the size that its store has by then. */
-void ferry_window_vacate(ferry_window *anchor);
-ferry_status ferry_window_refill(ferry_window *anchor);
+/* The anchor of an allocation in a device's own space, with no margin, gives up its block, for use
+ * once `after` has passed. It stays listed, but is of no use until it has another, which makes its
+ * store `size` bytes. */
+void ferry_window_vacate(ferry_window *anchor, const ferry_frontier *after);
+ferry_status ferry_window_refill(ferry_window *anchor, size_t size);
 
 /* Frees the host's draining windows that copies have finished with. */
 void ferry_windows_collect(ferry_memory *host);
 
 /* Where byte `position` of the array lies: in a buffer, at an address, or both. */
-ferry_place ferry_window_place(const ferry_window *window, size_t position);
+static inline ferry_place ferry_window_place(const ferry_window *window, size_t position)
+{
+    size_t offset = position - ferry_window_base(window);
+    ferry_place place = {.buffer = window->visible.buffer, .offset = offset};
+    /* As integers, since the window of plain memory starts at address 0. */
+    if (window->pages.data || !window->block)
+        place.host =
+            (void *)((uintptr_t)window->pages.data + offset); // NOLINT(performance-no-int-to-ptr)
+    return place;
+}
 
 /* Orders new work on `span` after the commands in flight, and records a new command. */
 void ferry_window_order(const ferry_window *window, ferry_span span, bool writes,

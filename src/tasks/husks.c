@@ -14,10 +14,8 @@ bool ferry_husk_leave(const ferry_queue *queue, ferry_array *allocation)
     ferry_executor *executor = ferry_device_executor(window->device);
     if (executor->husk_count == FERRY_MOST_HUSKS)
         return false;
-    if (queue)
-        window->freed_after = *ferry_horizon_on(queue->tail, executor);
-    ferry_window_vacate(window);
-    ferry_link_remove(&allocation->link);
+    ferry_window_vacate(window,
+                        queue ? ferry_horizon_on(queue->tail, executor) : &(ferry_frontier){0});
     executor->husks[executor->husk_count++] = allocation;
     return true;
 }
@@ -25,19 +23,9 @@ bool ferry_husk_leave(const ferry_queue *queue, ferry_array *allocation)
 ferry_status ferry_husk_fill(ferry_executor *executor, size_t size, ferry_window **out)
 {
     ferry_array *allocation = executor->husks[executor->husk_count - 1];
-    allocation->count = allocation->store.size = size;
-    FERRY_TRY(ferry_window_refill(allocation->store.anchor));
+    FERRY_TRY(ferry_window_refill(allocation->store.anchor, size));
+    allocation->count = size;
     executor->husk_count--;
-    ferry_list_append(&executor->context->arrays, &allocation->link);
     *out = allocation->store.anchor;
     return FERRY_OK;
-}
-
-void ferry_husks_deinit(ferry_executor *executor)
-{
-    while (executor->husk_count) {
-        ferry_array *husk = executor->husks[--executor->husk_count];
-        free(husk->store.anchor);
-        free(husk);
-    }
 }

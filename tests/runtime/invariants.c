@@ -97,6 +97,8 @@ static void check_pool(const ferry_memory *memory)
     FERRY_LIST_EACH (window, &memory->windows, ferry_window, link)
         slabs += slab_share(window->block);
     FERRY_LIST_EACH (window, &memory->anchors, ferry_window, link) {
+        if (!window->block)
+            continue; /* a husk's */
         slabs += slab_share(window->block);
         lasting += window->block->size;
     }
