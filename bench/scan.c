@@ -90,8 +90,9 @@ void bench_scan(ferry_context *context)
     static const starpu_peer_settings workers[] = {
         {.opencl_workers = 1, .pipeline = 1, .device_mib = SCAN_BUDGET_MIB},
         {.opencl_workers = 1, .pipeline = 4, .device_mib = SCAN_BUDGET_MIB}};
-    starpu_entrant starpu = starpu_scan(cells);
-    starpu_trials_start(&starpu, workers, sizeof workers / sizeof *workers);
+    starpu_entrant starpu = starpu_scan(cells), brief = starpu;
+    brief.runner.state = &(size_t){2}; /* its passes are all alike */
+    starpu_trials_start(&brief, workers, sizeof workers / sizeof *workers);
     race_run(&(race){.title = title,
                      .runners = {starpu.runner, {"Ferry", run, answer, &s}},
                      .answer_length = SCAN_SUMS,

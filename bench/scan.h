@@ -20,7 +20,8 @@ enum { TILE_CELLS = (4 << 20) / sizeof(double), SCAN_SUMS = 16 };
 #define SCAN_KERNEL "add_tile"
 enum { SCAN_EIGHTS = TILE_CELLS / SCAN_SUMS / 8 };
 
-/* `cells` holds all the tiles, and must outlast it. There is one at a time. */
+/* `cells` holds all the tiles, and must outlast it. There is one at a time. A runner with a
+ * state makes only as many passes as that size_t says. */
 starpu_entrant starpu_scan(double *cells);
 
 /* Leaves the tiles current only on the host. */

@@ -33,10 +33,10 @@ static struct starpu_codelet codelet = {
 
 static void run(void *state)
 {
-    (void)state;
+    size_t passes = state ? *(const size_t *)state : SCAN_PASSES;
     static cl_int truths[] = {false, true};
     starpu_peer_resume();
-    for (size_t i = 0; i < (size_t)SCAN_PASSES * SCAN_TILES; i++) {
+    for (size_t i = 0; i < passes * SCAN_TILES; i++) {
         struct starpu_task *task = starpu_task_create();
         task->cl = &codelet;
         task->cl_arg = &truths[i == 0];
