@@ -32,7 +32,7 @@ static ferry_status check_request(const ferry_device_info *device, ferry_space s
 
 /* With no task to starve and no memory about to come back, room that is free may simply be taken.
  * That spares the common case a task. */
-static bool may_take_free_room(const ferry_executor *executor, size_t size)
+static inline bool may_take_free_room(const ferry_executor *executor, size_t size)
 {
     size_t most = executor->device.description.info.max_allocation;
     return ferry_list_is_empty(&executor->tasks) && !executor->memory.pool.draining_bytes &&
@@ -116,8 +116,10 @@ ferry_status ferry_allocate(ferry_queue *queue, ferry_space space, ferry_type ty
 static void prefetch_records(const ferry_window *window, const ferry_array *allocation)
 {
     enum { LINE = 64 };
+#pragma GCC unroll 4
     for (size_t at = LINE; at < offsetof(ferry_window, link); at += LINE)
         __builtin_prefetch((const char *)window + at);
+#pragma GCC unroll 4
     for (size_t at = 0; at < offsetof(ferry_array, store.windows); at += LINE)
         __builtin_prefetch((const char *)allocation + at);
     __builtin_prefetch(window->block);
@@ -145,13 +147,14 @@ ferry_status ferry_free(ferry_queue *queue, ferry_ptr *pointer)
 
     ferry_zero(pointer, sizeof *pointer);
     FERRY_TRY(ferry_context_lock(context));
-    if (!allocation->store.anchor->block)
-        ferry_pager_unhold(&context->executors->memory, allocation->count);
-    bool is_husk = ferry_husk_leave(queue, allocation);
-    if (!is_husk)
+    if (!ferry_husk_leave(queue, allocation)) {
+        if (!allocation->store.anchor->block)
+            ferry_pager_unhold(&context->executors->memory, allocation->count);
         ferry_queue_free(queue, allocation);
-    if (!is_husk || context->backlog)
         ferry_dispatch_starved(context);
+    } else if (context->backlog) {
+        ferry_dispatch_starved(context);
+    }
     pthread_mutex_unlock(&context->lock);
     return FERRY_OK;
 }

@@ -11,7 +11,6 @@ enum {
     SLABS_PER_BUDGET = 32,
     FEWEST_BLOCKS = 8, /* in a slab */
     MOST_BLOCKS = 1024,
-    REUSE_SLACK = 32, /* an idle slab may serve a block 1/32 smaller than itself */
     REUSE_SEARCH = 64,
     SHELVING_SHARE =
         4, /* past this share of the limit, no slab is added while any block is shelved */
@@ -166,7 +165,7 @@ static void recycle(ferry_pool *pool, ferry_pool_block *block)
 }
 
 /* No command uses the block any more. */
-static void retire(ferry_pool *pool, ferry_pool_block *block)
+static inline void retire(ferry_pool *pool, ferry_pool_block *block)
 {
     const ferry_tier *tier = block->slab->tier;
     if (!tier || !tier->is_lasting || !ferry_shelf_put(&pool->shelf, block))
@@ -183,10 +182,11 @@ static void recycle_shelved(ferry_pool *pool)
 
 static bool has_passed(const ferry_pool *pool, const ferry_frontier *last_use)
 {
+    bool is_past = true;
+#pragma GCC unroll 4
     for (ferry_lane lane = 0; lane < FERRY_LANES; lane++)
-        if (!ferry_fence_has_passed((ferry_fence){pool->device, lane, last_use->tickets[lane]}))
-            return false;
-    return true;
+        is_past &= last_use->tickets[lane] <= pool->device->lanes[lane].ended;
+    return is_past;
 }
 
 static void recycle_drained(ferry_pool *pool)
@@ -202,8 +202,8 @@ static void recycle_drained(ferry_pool *pool)
 
 void ferry_pool_forsake(ferry_pool *pool, ferry_pool_block *block)
 {
-    if (block->is_kept && --block->slab->kept_blocks == 0)
-        pool->kept -= block->slab->size;
+    if (block->is_kept)
+        pool->kept -= (--block->slab->kept_blocks == 0) * block->slab->size;
     block->is_kept = false;
 }
 
@@ -211,8 +211,8 @@ void ferry_pool_give(ferry_pool *pool, ferry_pool_block *block, const ferry_fron
 {
     ferry_slab *slab = block->slab;
     ferry_pool_forsake(pool, block);
-    if (slab->lasting_blocks && --slab->lasting_blocks == 0)
-        pool->held -= slab->size;
+    if (slab->lasting_blocks)
+        pool->held -= (--slab->lasting_blocks == 0) * slab->size;
     if (has_passed(pool, last_use)) {
         retire(pool, block);
     } else {
@@ -303,17 +303,28 @@ static ferry_status take(ferry_pool *pool, ferry_pool_request request, ferry_poo
             return status;
         break; /* there may be room for the block, though not for a slab */
     }
-    return take_alone(pool, size, size / REUSE_SLACK, out);
+    return take_alone(pool, size, size / FERRY_POOL_SLACK, out);
 }
 
-static ferry_pool_block *take_shelved(ferry_pool *pool, ferry_pool_request request)
+/* Without branches, here and in giving back: whether a slab has other blocks is hard to predict. */
+static void count_as_lasting(ferry_pool *pool, ferry_pool_block *block)
+{
+    ferry_slab *slab = block->slab;
+    pool->held += (slab->lasting_blocks++ == 0) * slab->size;
+    pool->kept += (slab->kept_blocks++ == 0) * slab->size;
+    block->is_kept = true;
+}
+
+ferry_pool_block *ferry_pool_take_shelved(ferry_pool *pool, size_t size)
 {
     ferry_shelf *shelf = &pool->shelf;
-    size_t size = ferry_shelf_round(shelf, request.size);
-    if (!request.is_lasting || request.is_exact || request.is_shared ||
-        size > pool->lasting_tiers[FERRY_POOL_TIERS - 1].largest_block)
+    size = ferry_shelf_round(shelf, size);
+    if (size > pool->lasting_tiers[FERRY_POOL_TIERS - 1].largest_block)
         return NULL;
-    return ferry_shelf_take(shelf, ferry_shelf_find(shelf, size));
+    ferry_pool_block *block = ferry_shelf_take(shelf, ferry_shelf_find(shelf, size));
+    if (block)
+        count_as_lasting(pool, block);
+    return block;
 }
 
 ferry_status ferry_pool_take(ferry_pool *pool, ferry_pool_request request, ferry_pool_block **out)
@@ -322,20 +333,17 @@ ferry_status ferry_pool_take(ferry_pool *pool, ferry_pool_request request, ferry
         ferry_device_poll(pool->device);
         recycle_drained(pool);
     }
-    *out = take_shelved(pool, request);
-    ferry_status status = *out ? FERRY_OK : take(pool, request, out);
+    bool may_be_shelved = request.is_lasting && !request.is_exact && !request.is_shared;
+    if (may_be_shelved && (*out = ferry_pool_take_shelved(pool, request.size)))
+        return FERRY_OK;
+    ferry_status status = take(pool, request, out);
     if (status == FERRY_ERR_DEVICE_MEMORY && pool->shelf.bytes) {
         recycle_shelved(pool);
         status = take(pool, request, out);
     }
-    FERRY_TRY(status);
-    ferry_slab *slab = (*out)->slab;
-    if (request.is_lasting && slab->lasting_blocks++ == 0)
-        pool->held += slab->size;
-    if (request.is_lasting && slab->kept_blocks++ == 0)
-        pool->kept += slab->size;
-    (*out)->is_kept = request.is_lasting;
-    return FERRY_OK;
+    if (status == FERRY_OK && request.is_lasting)
+        count_as_lasting(pool, *out);
+    return status;
 }
 
 void *ferry_pool_address(const ferry_pool_block *block)
@@ -359,12 +367,7 @@ bool ferry_pool_is_small(const ferry_pool *pool, size_t size)
 size_t ferry_pool_largest_cost(const ferry_pool *pool, size_t size)
 {
     const ferry_tier *tier = tier_for(pool, size);
-    return tier ? tier->slab_size : size + size / REUSE_SLACK;
-}
-
-size_t ferry_pool_largest_block(const ferry_pool *pool, size_t size)
-{
-    return ferry_max(ferry_shelf_round(&pool->shelf, size), size + size / REUSE_SLACK);
+    return tier ? tier->slab_size : size + size / FERRY_POOL_SLACK;
 }
 
 size_t ferry_pool_cost(const ferry_pool_block *block)

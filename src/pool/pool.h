@@ -14,6 +14,9 @@
  * slow down with the number of parts carved from one allocation. */
 enum { FERRY_POOL_TIERS = 2 };
 
+/* An idle slab, like a shelved block, may serve a size 1/32 smaller than itself. */
+enum { FERRY_POOL_SLACK = FERRY_SHELF_STEPS };
+
 typedef struct {
     size_t slab_size, largest_block;
     bool is_lasting;
@@ -49,6 +52,9 @@ typedef struct {
 /* FERRY_ERR_DEVICE_MEMORY means that there is no room just now. */
 ferry_status ferry_pool_take(ferry_pool *pool, ferry_pool_request request, ferry_pool_block **out);
 
+/* The part of that which is quick: a lasting block from the shelf, or else NULL. */
+ferry_pool_block *ferry_pool_take_shelved(ferry_pool *pool, size_t size);
+
 /* The driver cannot supply all that it has handed out. Lowers the limit below that, and returns
  * whether there was anything idle to give back. */
 bool ferry_pool_retreat(ferry_pool *pool);
@@ -70,7 +76,11 @@ bool ferry_pool_is_small(const ferry_pool *pool, size_t size);
 size_t ferry_pool_largest_cost(const ferry_pool *pool, size_t size);
 
 /* The largest block that might be given for `size`, without `is_exact`. */
-size_t ferry_pool_largest_block(const ferry_pool *pool, size_t size);
+static inline size_t ferry_pool_largest_block(const ferry_pool *pool, size_t size)
+{
+    size_t in_units = ferry_add(size, pool->shelf.unit - 1) & -pool->shelf.unit;
+    return ferry_max(in_units, size + size / FERRY_POOL_SLACK);
+}
 
 /* Says that a lasting block is going to be given back. */
 void ferry_pool_forsake(ferry_pool *pool, ferry_pool_block *block);

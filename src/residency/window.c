@@ -157,31 +157,34 @@ ferry_status ferry_window_allocate(ferry_memory *host, ferry_store *store, ferry
                          : ferry_pages_init(&window->pages, ferry_pager_spares(host), size));
 }
 
-static void give_block(ferry_window *window, const ferry_frontier *after)
+static ferry_order last_users(const ferry_window *window, const ferry_frontier *after)
 {
     ferry_order users = {.device = window->device, .local = *after};
-    if (window->hazards.count)
-        ferry_window_order(window, window->node.span, true, &users);
-    ferry_pool_give(&window->memory->pool, window->block, &users.local);
+    ferry_window_order(window, window->node.span, true, &users);
+    return users;
 }
 
 void ferry_window_vacate(ferry_window *anchor, const ferry_frontier *after)
 {
-    give_block(anchor, after);
+    ferry_pool_block *block = anchor->block;
+    ferry_order users;
+    if (anchor->hazards.count) {
+        users = last_users(anchor, after);
+        after = &users.local;
+    }
     anchor->block = NULL;
     anchor->hazards.count = 0;
+    ferry_pool_give(&anchor->memory->pool, block, after);
 }
 
-ferry_status ferry_window_refill(ferry_window *anchor, size_t size)
+void ferry_window_refill(ferry_window *anchor, ferry_pool_block *block, size_t size)
 {
     ferry_store *store = anchor->store;
-    ferry_pool_request request = {.size = size, .is_lasting = true};
-    FERRY_TRY(ferry_pool_take(&anchor->memory->pool, request, &anchor->block));
+    anchor->block = block;
+    anchor->visible.buffer = block->buffer;
     store->size = size;
-    anchor->visible.buffer = anchor->block->buffer;
     anchor->node.span.end = anchor->node.reach = size; /* it is alone in its tree */
     make_current(anchor, store);
-    return FERRY_OK;
 }
 
 void ferry_window_destroy(ferry_window *window)
@@ -193,8 +196,9 @@ void ferry_window_destroy(ferry_window *window)
     ferry_pager_cut(window, 0);
     if (memory->device) {
         FERRY_OBSERVE(memory->observer, window_going, window);
+        ferry_order users = last_users(window, &window->freed_after);
         if (window->block)
-            give_block(window, &window->freed_after);
+            ferry_pool_give(&memory->pool, window->block, &users.local);
         if (window->past)
             ferry_past_close(window->past);
     } else if (!ferry_fence_has_passed(ferry_window_busy_until(window))) {

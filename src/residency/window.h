@@ -149,7 +149,7 @@ void ferry_window_destroy(ferry_window *window);
  * once `after` has passed. It stays listed, but is of no use until it has another, which makes its
  * store `size` bytes. */
 void ferry_window_vacate(ferry_window *anchor, const ferry_frontier *after);
-ferry_status ferry_window_refill(ferry_window *anchor, size_t size);
+void ferry_window_refill(ferry_window *anchor, ferry_pool_block *block, size_t size);
 
 /* Frees the host's draining windows that copies have finished with. */
 void ferry_windows_collect(ferry_memory *host);

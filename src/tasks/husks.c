@@ -22,10 +22,14 @@ bool ferry_husk_leave(const ferry_queue *queue, ferry_array *allocation)
 
 ferry_status ferry_husk_fill(ferry_executor *executor, size_t size, ferry_window **out)
 {
-    ferry_array *allocation = executor->husks[executor->husk_count - 1];
-    FERRY_TRY(ferry_window_refill(allocation->store.anchor, size));
+    ferry_pool *pool = &executor->memory.pool;
+    ferry_pool_block *block = ferry_pool_take_shelved(pool, size);
+    if (!block)
+        FERRY_TRY(
+            ferry_pool_take(pool, (ferry_pool_request){.size = size, .is_lasting = true}, &block));
+    ferry_array *allocation = executor->husks[--executor->husk_count];
     allocation->count = size;
-    executor->husk_count--;
+    ferry_window_refill(allocation->store.anchor, block, size);
     *out = allocation->store.anchor;
     return FERRY_OK;
 }
