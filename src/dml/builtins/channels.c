@@ -23,12 +23,18 @@ static ferry_status find_channels(const dml_call *call, size_t column, channels 
     return FERRY_OK;
 }
 
+/* A row as long as one of `images`, with each channel's cell of `column` all over its plane. */
+static dml_term over_planes(dml_formula *f, channels in, dml_term images, dml_term column)
+{
+    dml_term planes = dml_times(f, column, dml_ones(f, images, 1, in.area));
+    return dml_reshaped(f, planes, 1, in.count * in.area);
+}
+
 /* Each cell of `images`, with its channel's cell of `column`. */
 static dml_term by_channel(dml_formula *f, channels in, dml_term images, ferry_binary_op op,
                            dml_term column)
 {
-    dml_term planes = dml_times(f, column, dml_ones(f, images, 1, in.area));
-    return dml_cellwise(f, images, op, dml_reshaped(f, planes, 1, in.count * in.area));
+    return dml_cellwise(f, images, op, over_planes(f, in, images, column));
 }
 
 static dml_term channel_sums(dml_formula *f, channels in, ferry_aggregate sum, dml_term images)
@@ -55,14 +61,35 @@ const dml_signature dml_takes_bias = {
     .result_count = 1,
 };
 
+/* Releases `*images`, so that the result can take their place if nothing else shares them. */
+static ferry_status apply_in_place(dml_value *images, ferry_binary_op op, const ferry_matrix *row,
+                                   ferry_matrix **out)
+{
+    ferry_expression *left = NULL, *right = NULL, *result = NULL;
+    ferry_status status = ferry_expression_matrix(images->matrix, &left);
+    dml_value_release(images);
+    if (status == FERRY_OK)
+        status = ferry_expression_matrix(row, &right);
+    if (status == FERRY_OK)
+        status = ferry_expression_binary(op, left, right, &result);
+    ferry_expression_destroy(left);
+    ferry_expression_destroy(right);
+    return status == FERRY_OK ? ferry_expression_consume(result, out) : status;
+}
+
 ferry_status dml_bias(const dml_call *call, dml_value *out)
 {
     channels in;
     DML_TRY(find_channels(call, 1, &in));
     dml_formula f = {0};
-    dml_term biased = by_channel(&f, in, dml_matrix_at(call, 0),
-                                 (ferry_binary_op)call->builtin->variant, dml_matrix_at(call, 1));
-    return hand_over(&f, &biased, 1, out);
+    ferry_matrix *row = NULL;
+    dml_formula_keep(&f, over_planes(&f, in, dml_matrix_at(call, 0), dml_matrix_at(call, 1)), &row);
+    ferry_status status = dml_formula_end(&f);
+    if (status == FERRY_OK)
+        status = apply_in_place(&call->arguments[0], (ferry_binary_op)call->builtin->variant, row,
+                                dml_new_matrix(out));
+    ferry_matrix_destroy(row);
+    return status;
 }
 
 static dml_term moving_average(dml_formula *f, dml_term old, dml_term latest, double mu)
