@@ -6,14 +6,14 @@
 
 #define SMALLEST_UNIT ((size_t)256)
 #define LARGEST_SLAB (16 * FERRY_MIB)
+#define SMALL_SHELF (4 * LARGEST_SLAB) /* a larger one must be matched by memory in use */
 
 enum {
     SLABS_PER_BUDGET = 32,
     FEWEST_BLOCKS = 8, /* in a slab */
     MOST_BLOCKS = 1024,
     REUSE_SEARCH = 64,
-    SHELVING_SHARE =
-        4, /* past this share of the limit, no slab is added while any block is shelved */
+    SHELVING_SHARE = 4,  /* shelved blocks may bring slabs into use up to this share of the limit */
     MOST_REFUSALS = 256, /* after which the driver may have more to give */
 };
 
@@ -164,20 +164,22 @@ static void recycle(ferry_pool *pool, ferry_pool_block *block)
         mark_idle(pool, slab);
 }
 
-/* No command uses the block any more. */
-static inline void retire(ferry_pool *pool, ferry_pool_block *block)
-{
-    const ferry_tier *tier = block->slab->tier;
-    if (!tier || !tier->is_lasting || !ferry_shelf_put(&pool->shelf, block))
-        recycle(pool, block);
-}
-
 static void recycle_shelved(ferry_pool *pool)
 {
     ferry_shelf *shelf = &pool->shelf;
     for (ferry_shelf_class *each = shelf->classes; shelf->bytes; each++)
         while (each->latest)
             recycle(pool, ferry_shelf_take(shelf, each));
+}
+
+/* No command uses the block any more. */
+static inline void retire(ferry_pool *pool, ferry_pool_block *block)
+{
+    const ferry_tier *tier = block->slab->tier;
+    if (!tier || !tier->is_lasting || !ferry_shelf_put(&pool->shelf, block))
+        recycle(pool, block);
+    else if (pool->shelf.bytes > ferry_max(pool->held, SMALL_SHELF))
+        recycle_shelved(pool);
 }
 
 static bool has_passed(const ferry_pool *pool, const ferry_frontier *last_use)
@@ -239,14 +241,19 @@ bool ferry_pool_retreat(ferry_pool *pool)
 
 /* Taking */
 
+/* Shelved blocks spread allocations over more slabs than they need, which tasks then cannot have. */
+static bool can_afford_shelf(const ferry_pool *pool, size_t bytes_of_slabs)
+{
+    return bytes_of_slabs <= pool->limit / SHELVING_SHARE;
+}
+
 static ferry_status take_part(ferry_pool *pool, ferry_tier *tier, size_t size,
                               ferry_pool_block **out)
 {
     ferry_pool_block *block;
     FERRY_TRY(ferry_heap_take(&tier->heap, size, &block));
-    /* Shelved blocks would spread allocations over more slabs, which tasks then cannot have. */
     if (!block && tier->is_lasting &&
-        pool->taken - pool->idle_bytes + tier->slab_size > pool->limit / SHELVING_SHARE) {
+        !can_afford_shelf(pool, pool->taken - pool->idle_bytes + tier->slab_size)) {
         recycle_shelved(pool);
         FERRY_TRY(ferry_heap_take(&tier->heap, size, &block));
     }
@@ -321,9 +328,16 @@ ferry_pool_block *ferry_pool_take_shelved(ferry_pool *pool, size_t size)
     size = ferry_shelf_round(shelf, size);
     if (size > pool->lasting_tiers[FERRY_POOL_TIERS - 1].largest_block)
         return NULL;
-    ferry_pool_block *block = ferry_shelf_take(shelf, ferry_shelf_find(shelf, size));
-    if (block)
-        count_as_lasting(pool, block);
+    ferry_shelf_class *from = ferry_shelf_find(shelf, size);
+    if (!from->latest)
+        return NULL;
+    const ferry_slab *slab = from->latest->slab;
+    if (!can_afford_shelf(pool, pool->held + slab->size) && !slab->lasting_blocks) {
+        recycle_shelved(pool);
+        return NULL;
+    }
+    ferry_pool_block *block = ferry_shelf_take(shelf, from);
+    count_as_lasting(pool, block);
     return block;
 }
 

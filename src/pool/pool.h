@@ -3,8 +3,8 @@
  *
  * Small blocks share slabs, and a large one has a slab to itself. Empty slabs are kept for reuse
  * until their room is needed. Blocks that will last, being the user's own allocations, keep to
- * slabs of their own, so that a few small ones do not hold many slabs down. While memory is
- * plentiful, they are shelved when they are given back. */
+ * slabs of their own, so that a few small ones do not hold many slabs down. They are shelved
+ * when they are given back, and the shelf is emptied before it can cost much of the budget. */
 #ifndef FERRY_POOL_POOL_H
 #define FERRY_POOL_POOL_H
 

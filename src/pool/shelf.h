@@ -39,15 +39,13 @@ static inline ferry_shelf_class *ferry_shelf_find(ferry_shelf *shelf, size_t siz
     return &shelf->classes[exponent * FERRY_SHELF_STEPS + (units >> exponent)];
 }
 
-/* NULL if there is none. */
+/* There must be one. */
 static inline ferry_pool_block *ferry_shelf_take(ferry_shelf *shelf, ferry_shelf_class *from)
 {
     ferry_pool_block *block = from->latest;
-    if (block) {
-        from->latest = block->next_shelved;
-        from->count--;
-        shelf->bytes -= block->size;
-    }
+    from->latest = block->next_shelved;
+    from->count--;
+    shelf->bytes -= block->size;
     return block;
 }
 

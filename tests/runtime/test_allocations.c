@@ -140,6 +140,22 @@ static void small_allocations_keep_together(const rig *on)
     make_allocation(on, FERRY_SPACE_DEVICE, FERRY_U8, BUDGET / 2, NULL);
 }
 
+/* The blocks that were freed last are one in each slab. */
+static void reused_allocations_keep_together(const rig *on)
+{
+    enum { PER_SLAB = 8, SLABS = 25, SIZE = BUDGET / 32 / PER_SLAB };
+    ferry_ptr blocks[SLABS][PER_SLAB];
+    for (int slab = 0; slab < SLABS; slab++)
+        for (int i = 0; i < PER_SLAB; i++)
+            assert_ok(allocate_bytes(on, SIZE, &blocks[slab][i]));
+    for (int i = 0; i < PER_SLAB; i++)
+        for (int slab = 0; slab < SLABS; slab++)
+            assert_ok(ferry_free(NULL, &blocks[slab][i]));
+    for (int i = 0; i < 2 * SLABS; i++)
+        make_allocation(on, FERRY_SPACE_DEVICE, FERRY_U8, SIZE, NULL);
+    make_allocation(on, FERRY_SPACE_DEVICE, FERRY_U8, BUDGET / 2, NULL);
+}
+
 static void a_task_waits_for_the_room_of_a_pending_free(const rig *on)
 {
     for (int is_an_argument = 0; is_an_argument < 2; is_an_argument++) {
@@ -295,6 +311,7 @@ int main(void)
         ON_BACKEND("tested", an_allocation_pushes_arrays_out_and_keeps_them_out),
         ON_BACKEND("tested", rows_run_in_what_allocations_leave),
         ON_BACKEND("tested", small_allocations_keep_together),
+        ON_BACKEND("tested", reused_allocations_keep_together),
         ON_BACKEND("tested", a_task_waits_for_the_room_of_a_pending_free),
         ON_BACKEND("tested", an_allocation_follows_the_tasks_that_it_would_crowd_out),
         ON_BACKEND("tested", a_pending_free_promises_no_slab_that_another_allocation_shares),
