@@ -37,11 +37,10 @@ static void add_masks(masks *found, const dml_expr *factor)
     }
 }
 
-/** It is finite just where its operands are, so a mask hides a zero in one as it does any number.
- */
+/** Short of overflow, each cell is finite if its operands' are, so a mask hides any number there. */
 static bool is_seen_through(const dml_expr *expr)
 {
-    return multiplies_cells(expr) || is_binary(expr, FERRY_OP_ADD) ||
+    return is_binary(expr, FERRY_OP_MULTIPLY) || is_binary(expr, FERRY_OP_ADD) ||
            is_binary(expr, FERRY_OP_SUBTRACT) || is_square(expr) || is_builtin(expr, "abs") ||
            (expr->kind == DML_EXPR_UNARY && expr->unary == FERRY_OP_NEGATE);
 }
