@@ -47,11 +47,11 @@ FERRY_API ferry_status ferry_expression_select(const ferry_expression *test,
  * only `a` still shares, so to update a matrix in place, destroy it first. That includes the
  * elements of an adopted array.
  */
-FERRY_API ferry_status ferry_expression_finish(ferry_expression *a, ferry_matrix **out);
+FERRY_API ferry_status ferry_expression_consume(ferry_expression *a, ferry_matrix **out);
 
 /**
- * ferry_matrix_aggregate() of the cells. They are stored only for a variance or an index.
- * FERRY_AGG_SUM_SQUARES may round differently.
+ * ferry_matrix_aggregate() of the cells. Dense ones that take one pass are not stored, except for a
+ * variance or an index. FERRY_AGG_SUM_SQUARES may round differently.
  */
 FERRY_API ferry_status ferry_expression_aggregate(ferry_aggregate aggregate, ferry_axis axis,
                                                   const ferry_expression *a, ferry_matrix **out);

@@ -9,7 +9,7 @@
  *     matrices/   for builtins: cells on the host, formulas, solving, laying out as text
  *     builtins/   the tables of builtins, by topic
  *     syntax/     the tree, the lexer and the grammar
- *     passes/     loading files, resolving names, rewriting patterns, printing the plan
+ *     passes/     loading files, resolving names, rewrites, liveness, fusion, printing the plan
  *     run/        the evaluator and its profile
  */
 #ifndef DML_DML_H

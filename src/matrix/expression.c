@@ -154,7 +154,7 @@ static ferry_status compute_in_dense_form(const ferry_expression *a, ferry_matri
         if (copy->leaves[i].matrix)
             status = matrix_reform(copy->leaves[i].matrix, FERRY_FORM_DENSE);
     if (status == FERRY_OK)
-        return ferry_expression_finish(copy, out);
+        return ferry_expression_consume(copy, out);
     ferry_expression_destroy(copy);
     return status;
 }
@@ -212,7 +212,7 @@ static ferry_status check_computable(const ferry_expression *a, ferry_matrix **o
     return first_matrix(a) ? FERRY_OK : refuse_numbers();
 }
 
-ferry_status ferry_expression_finish(ferry_expression *a, ferry_matrix **out)
+ferry_status ferry_expression_consume(ferry_expression *a, ferry_matrix **out)
 {
     ferry_status status = check_computable(a, out);
     if (status == FERRY_OK) {

@@ -90,7 +90,7 @@ static void check_cells_of(term a)
     ferry_expression *copy;
     ferry_matrix *got, *want;
     assert_ok(ferry_expression_clone(a.fused, &copy));
-    assert_ok(ferry_expression_finish(copy, &got));
+    assert_ok(ferry_expression_consume(copy, &got));
     assert_ok(ferry_matrix_clone(a.plain, &want));
     assert_int_equal(ferry_matrix_is_sparse(got), ferry_matrix_is_sparse(want));
     assert_equal(got, table_download(want));
@@ -244,7 +244,7 @@ static void only_cells_that_nothing_shares_are_replaced(void **state)
     table x = table_halves(s, 1201, 9, 1);
     ferry_matrix *shared, *result;
     uint64_t before = operations(s);
-    assert_ok(ferry_expression_finish(quadratic(x.matrix), &result));
+    assert_ok(ferry_expression_consume(quadratic(x.matrix), &result));
     assert_int_equal(operations(s), before + 1);
     assert_equal(result, quadratic_of(x));
     assert_ok(ferry_matrix_clone(x.matrix, &shared));
@@ -252,7 +252,7 @@ static void only_cells_that_nothing_shares_are_replaced(void **state)
 
     ferry_expression *pending = quadratic(x.matrix);
     assert_ok(ferry_matrix_set(x.matrix, 3, 3, 99)); /* which leaves the old cells to it */
-    assert_ok(ferry_expression_finish(pending, &result));
+    assert_ok(ferry_expression_consume(pending, &result));
     assert_equal(result, quadratic_of(x));
     table_free(x);
 }
@@ -272,7 +272,7 @@ static void an_update_in_place_takes_no_memory(void **state)
     assert_ok(ferry_expression_unary(FERRY_OP_NEGATE, leaf, &negated));
     ferry_expression_destroy(leaf);
     ferry_matrix_destroy(x);
-    assert_ok(ferry_expression_finish(negated, &x));
+    assert_ok(ferry_expression_consume(negated, &x));
     double corner;
     assert_int_equal(settled_stats(context).peak_device_bytes, peak);
     assert_ok(ferry_matrix_get(x, 2047, 2047, &corner));
@@ -343,7 +343,7 @@ static ferry_matrix *negated_in_place(ferry_matrix *a)
     assert_ok(ferry_expression_unary(FERRY_OP_NEGATE, leaf, &negated));
     ferry_expression_destroy(leaf);
     ferry_matrix_destroy(a);
-    assert_ok(ferry_expression_finish(negated, &a));
+    assert_ok(ferry_expression_consume(negated, &a));
     return a;
 }
 
@@ -390,7 +390,7 @@ static void mistaken_expressions_are_refused(void **state)
     assert_refused(ferry_expression_aggregate(FERRY_AGG_INDEX_MAX, FERRY_PER_COL, a, &result),
                    "per row only");
     assert_ok(ferry_expression_clone(one, &made));
-    assert_refused(ferry_expression_finish(made, &result), "needs a matrix");
+    assert_refused(ferry_expression_consume(made, &result), "needs a matrix");
     assert_null(result);
     clear(&sheet);
 }

@@ -25,7 +25,7 @@ static void compute(const setting *s, shape size, ferry_matrix *results[RESULTS]
     }
     for (ferry_axis axis = FERRY_OVER_ALL; axis <= FERRY_PER_COL; axis++)
         assert_ok(ferry_expression_aggregate(FERRY_AGG_SUM, axis, chain, &results[axis]));
-    assert_ok(ferry_expression_finish(chain, &results[RESULTS - 1]));
+    assert_ok(ferry_expression_consume(chain, &results[RESULTS - 1]));
 }
 
 static void check(ferry_kernel_shape kernel_shape, ferry_type type)

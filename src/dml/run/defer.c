@@ -12,7 +12,7 @@ static ferry_status compute(dml_value *value)
     if (value->kind != DML_DEFERRED)
         return FERRY_OK;
     ferry_expression *expression = value->deferred;
-    return ferry_expression_finish(expression, dml_new_matrix(value));
+    return ferry_expression_consume(expression, dml_new_matrix(value));
 }
 
 /* Which operands will do */
@@ -87,21 +87,6 @@ static ferry_status take_expression(dml_value *value, ferry_expression **out)
     return status;
 }
 
-/** A product adds its terms to 0, so it has no negative zeros. */
-static ferry_status outer_product(const ferry_expression *column, const ferry_expression *row,
-                                  ferry_expression **out)
-{
-    ferry_expression *terms = NULL, *zero = NULL;
-    ferry_status status = ferry_expression_binary(FERRY_OP_MULTIPLY, column, row, &terms);
-    if (status == FERRY_OK)
-        status = ferry_expression_number(0, &zero);
-    if (status == FERRY_OK)
-        status = ferry_expression_binary(FERRY_OP_ADD, terms, zero, out);
-    ferry_expression_destroy(zero);
-    ferry_expression_destroy(terms);
-    return status;
-}
-
 /** For an aggregate, this is the cells that it is of. */
 static ferry_status combine(dml_fusion fusion, ferry_expression *const *in, ferry_expression **out)
 {
@@ -113,7 +98,6 @@ static ferry_status combine(dml_fusion fusion, ferry_expression *const *in, ferr
     case DML_FUSES_SELECT:
         return ferry_expression_select(in[0], in[1], in[2], out);
     case DML_FUSES_OUTER_PRODUCT:
-        return outer_product(in[0], in[1], out);
     case DML_FUSES_SUM_OF_PRODUCTS:
         return ferry_expression_binary(FERRY_OP_MULTIPLY, in[0], in[1], out);
     default:

@@ -11,7 +11,7 @@
  * Applies the operation, and releases its operands, so that it may write over them. With
  * `may_defer`, a result that is no aggregate is deferred.
  *
- * If the operands are not dense matrices and numbers that go together, this leaves `*out` unset and
+ * If the operands are not matrices and numbers that go together, this leaves `*out` unset and
  * computes those that are deferred: the operation's ordinary form has to run, or to refuse them.
  */
 ferry_status dml_apply_fused(dml_fusion fusion, bool may_defer, dml_value *operands,
