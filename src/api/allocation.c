@@ -1,5 +1,6 @@
 #include <ferry/allocation.h>
 
+#include "base/cache.h"
 #include "base/try.h"
 #include "base/type.h"
 #include "residency/margin.h"
@@ -115,13 +116,8 @@ ferry_status ferry_allocate(ferry_queue *queue, ferry_space space, ferry_type ty
  * would take longer than everything else. */
 static void prefetch_records(const ferry_window *window, const ferry_array *allocation)
 {
-    enum { LINE = 64 };
-#pragma GCC unroll 4
-    for (size_t at = LINE; at < offsetof(ferry_window, link); at += LINE)
-        __builtin_prefetch((const char *)window + at);
-#pragma GCC unroll 4
-    for (size_t at = 0; at < offsetof(ferry_array, store.windows); at += LINE)
-        __builtin_prefetch((const char *)allocation + at);
+    ferry_prefetch(window, offsetof(ferry_window, link));
+    ferry_prefetch(allocation, offsetof(ferry_array, store.windows));
     __builtin_prefetch(window->block);
 }
 

@@ -1,3 +1,4 @@
+#include "base/cache.h"
 #include "base/try.h"
 #include "check/check.h"
 #include "tasks/arg.h"

@@ -10,7 +10,8 @@
 #define VECTOR_ALIGNMENT ((size_t)128)
 /* From this size on the heap, too, goes to the system for each block, or soon gives it back. */
 #define SMALLEST_MAPPING (128 * FERRY_KIB)
-/* Up to this, writing zeros is quicker than faulting them in. More may well stay untouched. */
+/* Up to this, writing zeros is quicker than faulting them in, and keeps the context's lock for a
+ * few milliseconds at most. More may well stay untouched. */
 #define LARGEST_WIPE (32 * FERRY_MIB)
 
 static size_t distance_to_boundary(uintptr_t address, size_t alignment)

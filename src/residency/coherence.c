@@ -166,7 +166,7 @@ ferry_status ferry_window_take_over(ferry_window *window, ferry_span span)
     return ferry_losses_remove(&store->losses, span);
 }
 
-/* It walks the tree itself, since FERRY_TREE_EACH searches afresh for each window. */
+/* Acquiring a view waits on this, and FERRY_TREE_EACH would cost it a call for each window. */
 static bool is_current_elsewhere(const ferry_span_node *subtree, const ferry_window *window,
                                  ferry_span span)
 {

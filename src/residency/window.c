@@ -1,5 +1,6 @@
 #include "residency/window.h"
 
+#include "base/cache.h"
 #include "base/try.h"
 #include "residency/margin.h"
 #include "residency/pager.h"

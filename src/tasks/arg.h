@@ -45,6 +45,7 @@ typedef struct {
 } ferry_arg_fields;
 
 _Static_assert(sizeof(ferry_arg_fields) <= sizeof(ferry_arg), "an argument outgrew ferry_arg");
+_Static_assert(sizeof(ferry_arg) == 16 * sizeof(uint32_t), "ferry_arg_pack() copies 16 words");
 
 static inline ferry_arg_fields ferry_arg_unpack(const ferry_arg *arg)
 {

@@ -1,5 +1,6 @@
 #include "tasks/context.h"
 
+#include "base/cache.h"
 #include "base/try.h"
 #include "tasks/task.h"
 

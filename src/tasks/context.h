@@ -174,7 +174,7 @@ struct ferry_context {
     ferry_link queues, arrays, programs, kernels, events;
     ferry_link views;     /* those that are held */
     ferry_link starved;   /* ready tasks that cannot fit until a view is released */
-    ferry_link junctions; /* unfinished, and in no other list or count */
+    ferry_link junctions; /* unfinished; only tests would miss this list */
     uint64_t sequence;    /* of the latest task */
     uint64_t stamp;       /* of the latest walk over the graph */
     size_t backlog;       /* unfinished tasks */

@@ -1,5 +1,6 @@
 #include "tasks/graph.h"
 
+#include "base/cache.h"
 #include "base/try.h"
 #include "tasks/accesses.h"
 #include "tasks/horizon.h"

@@ -1,3 +1,4 @@
+#include "base/cache.h"
 #include "tasks/recycling.h"
 
 #include <string.h>

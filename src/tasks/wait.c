@@ -67,6 +67,8 @@ void ferry_wake_waiters(ferry_context *context)
 
 static bool waits_for(const waiter *self, const ferry_task *task)
 {
+    if (task->kind == FERRY_TASK_JUNCTION)
+        return false;
     if (self->array)
         return ferry_task_touches(task, self->array);
     if (!self->queue)

@@ -1,5 +1,6 @@
 #include "tasks/workers.h"
 
+#include "base/cache.h"
 #include "base/status.h"
 #include "base/thread.h"
 #include "base/try.h"

@@ -16,7 +16,7 @@ static cl_int advise_huge_pages(const ferry_driver *driver, cl_mem memory, size_
     char *address = ferry_cl.EnqueueMapBuffer(driver->allocations, memory, CL_TRUE, CL_MAP_READ, 0,
                                               size, 0, NULL, NULL, &result);
     if (result != CL_SUCCESS)
-        return result;
+        return CL_SUCCESS; /* the buffer will do without the advice */
     ferry_advise_huge_pages(address, size);
     return ferry_cl.EnqueueUnmapMemObject(driver->allocations, memory, address, 0, NULL, NULL);
 }
