@@ -42,7 +42,9 @@ write(answer, "answer", format="binary")
 
 # Some virtual machines drop cached files, and take seconds a gigabyte to back memory that has lain
 # idle. Holding the inputs just before a run spares every contender both, whatever ran before it.
-WARM_UP = "import numpy, sys; held = [numpy.fromfile(path, 'u1') for path in sys.argv[1:]]"
+WARM_UP = (
+    "import numpy, sys; held = [numpy.fromfile(path, 'u1') for path in sys.argv[1:]]"
+)
 
 
 @dataclass(frozen=True)

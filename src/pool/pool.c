@@ -241,7 +241,8 @@ bool ferry_pool_retreat(ferry_pool *pool)
 
 /* Taking */
 
-/* Shelved blocks spread allocations over more slabs than they need, which tasks then cannot have. */
+/* Shelved blocks spread allocations over more slabs than they need, which tasks then cannot have.
+ */
 static bool can_afford_shelf(const ferry_pool *pool, size_t bytes_of_slabs)
 {
     return bytes_of_slabs <= pool->limit / SHELVING_SHARE;

@@ -1,5 +1,5 @@
-#include "base/cache.h"
 #include "tasks/recycling.h"
+#include "base/cache.h"
 
 #include <string.h>
 

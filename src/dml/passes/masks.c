@@ -37,7 +37,8 @@ static void add_masks(masks *found, const dml_expr *factor)
     }
 }
 
-/** Short of overflow, each cell is finite if its operands' are, so a mask hides any number there. */
+/** Short of overflow, each cell is finite if its operands' are, so a mask hides any number there.
+ */
 static bool is_seen_through(const dml_expr *expr)
 {
     return is_binary(expr, FERRY_OP_MULTIPLY) || is_binary(expr, FERRY_OP_ADD) ||
