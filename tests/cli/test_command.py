@@ -9,7 +9,7 @@ from harness import CHECKOUT, Ferry
 OPERATION = re.compile(
     r"^  (\S+) +(\d+\.\d+) +(\d+)  (\w+) +(\S+ \w+) +(\S+ \w+)$", re.MULTILINE
 )
-WORK = "X = matrix(seq(1, 40000), 200, 200); print(sum(X %*% X) > 0)"
+WORK = "X = matrix(seq(1, 40000), 200, 200); print(max(X %*% X) > 0)"
 
 
 def test_help_and_version(ferry: Ferry) -> None:
@@ -117,11 +117,11 @@ def test_the_report_has_every_field_of_ferry_stats(ferry: Ferry) -> None:
 
 
 def test_stats_list_the_heaviest_operations_first(ferry: Ferry) -> None:
-    script = "X = matrix(1, 60, 60); for (i in 1:3) s = sum(X %*% X)"
+    script = "X = matrix(1, 60, 60); for (i in 1:3) s = max(X %*% X)"
     assert len(OPERATION.findall(ferry.run(script, "-stats", "1"))) == 1
     printed = ferry.run(script, "-stats")
     rows = OPERATION.findall(printed)
-    assert {row[0]: int(row[2]) for row in rows} == {"matrix": 1, "%*%": 3, "sum": 3}
+    assert {row[0]: int(row[2]) for row in rows} == {"matrix": 1, "%*%": 3, "max": 3}
     assert {row[3:] for row in rows} == {("host", "0 B", "0 B")}
     assert rows == sorted(rows, key=lambda row: -float(row[1]))
     assert re.search(r"^Elapsed +\d+\.\d+ s$", printed, re.MULTILINE)
