@@ -30,3 +30,21 @@ ferry_status TYPED(host_thin_product)(const ferry_piece *piece, void *unused)
     (void)unused;
     return widest()->thin_product(piece);
 }
+
+ferry_status TYPED(host_row_dots)(const ferry_piece *piece, void *unused)
+{
+    (void)unused;
+    return widest()->row_dots(piece);
+}
+
+ferry_status TYPED(host_weighted_rows)(const ferry_piece *piece, void *unused)
+{
+    (void)unused;
+    return widest()->weighted_rows(piece);
+}
+
+ferry_status TYPED(host_gram_multiply)(const ferry_piece *piece, void *unused)
+{
+    (void)unused;
+    return widest()->gram_multiply(piece);
+}

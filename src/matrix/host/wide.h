@@ -25,6 +25,7 @@ typedef real loose_wide
 
 #include "matrix/shared/correlation.h"
 
+#include "matrix/host/skinny_loops.h"
 #include "matrix/shared/correlation_loops.h"
 #include "matrix/shared/thin_loops.h"
 
@@ -50,14 +51,15 @@ INSTRUCTIONS static ferry_status thin_product(const ferry_piece *piece)
     return FERRY_OK;
 }
 
+typedef ferry_status wide_task(const ferry_piece *piece);
+
 typedef struct {
-    ferry_status (*convolve)(const ferry_piece *piece);
-    ferry_status (*thin_product)(const ferry_piece *piece);
+    wide_task *convolve, *thin_product, *row_dots, *weighted_rows, *gram_multiply;
 } wide_tasks;
 
-#define WIDE_TASKS             \
-    {                          \
-        convolve, thin_product \
+#define WIDE_TASKS                                                     \
+    {                                                                  \
+        convolve, thin_product, row_dots, weighted_rows, gram_multiply \
     }
 
 extern const wide_tasks TYPED(wide_with_avx512), TYPED(wide_with_fma);

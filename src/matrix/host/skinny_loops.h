@@ -1,50 +1,49 @@
 /*
  * Products with a side of at most SKINNY. BLAS would spend most of their time repacking the large
- * factor; these loops read it where it lies, a few rows at a time.
+ * factor; these loops read it where it lies, a few rows at a time. They are a part of wide.h.
  */
+#ifndef FERRY_MATRIX_HOST_SKINNY_LOOPS_H
+#define FERRY_MATRIX_HOST_SKINNY_LOOPS_H
+
 #include "matrix/host/product.h"
 
 #include <string.h>
 
-typedef real pack __attribute__((vector_size(64), aligned(sizeof(real)), may_alias));
-
 enum {
-    LANES = sizeof(pack) / sizeof(real),
     STEP = 8,     /* rows of the large factor that are in hand at once */
     DOT_ROWS = 4, /* a tile of dot products, sized to stay in registers */
-    DOT_COLS = 4,
+    DOT_COLS = VECTORS_IN_HAND,
 };
 
 /* For each of STEP rows of the large factor, a number for each line of the skinny side. */
-typedef real weights[STEP][SKINNY];
+typedef real row_weights[STEP][SKINNY];
 
-#define PACK_AT(cells) (*(pack *)(cells))
-
-INLINED real sum_of_lanes(const pack *lanes)
+INLINED real sum_of_lanes(const wide *lanes)
 {
-    typedef real half_pack __attribute__((vector_size(sizeof(pack) / 2)));
-    half_pack halves[2];
-    memcpy(halves, lanes, sizeof halves);
-    half_pack folded = halves[0] + halves[1];
-    real sum = 0;
-    for (int lane = 0; lane < LANES / 4; lane++)
-        sum += folded[lane] + folded[lane + LANES / 4];
+    typedef real narrow __attribute__((vector_size(16)));
+    narrow parts[sizeof *lanes / sizeof(narrow)];
+    memcpy(parts, lanes, sizeof parts);
+    for (size_t i = 1; i < sizeof parts / sizeof *parts; i++)
+        parts[0] += parts[i];
+    real sum = parts[0][0];
+    for (size_t lane = 1; lane < sizeof(narrow) / sizeof(real); lane++)
+        sum += parts[0][lane];
     return sum;
 }
 
 INLINED void dot_tile(real (*out)[SKINNY], size_t first_col, int cols, const real *const *x,
                       const real *v, size_t length)
 {
-    pack sums[DOT_ROWS][DOT_COLS];
+    wide sums[DOT_ROWS][DOT_COLS];
     for (int row = 0; row < DOT_ROWS; row++)
         for (int col = 0; col < cols; col++)
-            sums[row][col] = (pack){0};
-    size_t packed = length - length % LANES;
+            sums[row][col] = ZERO_WIDE;
+    size_t packed = length - length % VECTOR_LANES;
     v += first_col * length;
-    for (size_t i = 0; i < packed; i += LANES)
+    for (size_t i = 0; i < packed; i += VECTOR_LANES)
         for (int col = 0; col < cols; col++)
             for (int row = 0; row < DOT_ROWS; row++)
-                sums[row][col] += PACK_AT(x[row] + i) * PACK_AT(v + col * length + i);
+                sums[row][col] += LOAD_WIDE(x[row] + i) * LOAD_WIDE(v + col * length + i);
 
     real totals[DOT_ROWS][DOT_COLS];
     for (int row = 0; row < DOT_ROWS; row++)
@@ -60,8 +59,8 @@ INLINED void dot_tile(real (*out)[SKINNY], size_t first_col, int cols, const rea
 }
 
 /* out[r][j] is the dot product of row r of `x` with row j of `v`. */
-VECTORIZED void TYPED(find_dots)(weights out, const real *x, size_t rows, const real *v,
-                                 size_t lines, size_t length)
+INSTRUCTIONS static void find_dots(row_weights out, const real *x, size_t rows, const real *v,
+                                   size_t lines, size_t length)
 {
     for (size_t top = 0; top < rows; top += DOT_ROWS) {
         const real *tile_rows[DOT_ROWS];
@@ -77,18 +76,19 @@ VECTORIZED void TYPED(find_dots)(weights out, const real *x, size_t rows, const 
     }
 }
 
-INLINED void add_rows(real *out, size_t lines, weights by, const real *x, int rows, size_t length)
+INLINED void add_rows(real *out, size_t lines, row_weights by, const real *x, int rows,
+                      size_t length)
 {
-    size_t packed = length - length % LANES;
-    for (size_t i = 0; i < packed; i += LANES) {
-        pack cells[STEP];
+    size_t packed = length - length % VECTOR_LANES;
+    for (size_t i = 0; i < packed; i += VECTOR_LANES) {
+        wide cells[STEP];
         for (int row = 0; row < rows; row++)
-            cells[row] = PACK_AT(x + row * length + i);
+            cells[row] = LOAD_WIDE(x + row * length + i);
         for (size_t line = 0; line < lines; line++) {
-            pack sum = PACK_AT(out + line * length + i);
+            wide sum = LOAD_WIDE(out + line * length + i);
             for (int row = 0; row < rows; row++)
                 sum += by[row][line] * cells[row];
-            PACK_AT(out + line * length + i) = sum;
+            STORE_WIDE(out + line * length + i, sum);
         }
     }
     for (size_t line = 0; line < lines; line++) {
@@ -102,8 +102,8 @@ INLINED void add_rows(real *out, size_t lines, weights by, const real *x, int ro
 }
 
 /* Adds by[r][j] times row r of `x` to row j of `out`. */
-VECTORIZED void TYPED(add_weighted_rows)(real *out, size_t lines, weights by, const real *x,
-                                         size_t rows, size_t length)
+INSTRUCTIONS static void add_weighted_rows(real *out, size_t lines, row_weights by, const real *x,
+                                           size_t rows, size_t length)
 {
     if (rows == STEP)
         add_rows(out, lines, by, x, STEP, length);
@@ -112,16 +112,15 @@ VECTORIZED void TYPED(add_weighted_rows)(real *out, size_t lines, weights by, co
             add_rows(out, lines, by + row, x + row * length, 1, length);
 }
 
-ferry_status TYPED(host_row_dots)(const ferry_piece *piece, void *unused)
+static ferry_status row_dots(const ferry_piece *piece)
 {
-    (void)unused;
     const product_plan *plan = piece->values[0];
     for (size_t i = 0; i < piece->count; i++) {
         host_item item = host_item_of(piece, i);
         for (size_t top = 0; top < item.rows; top += STEP) {
             size_t rows = smaller(STEP, item.rows - top);
-            weights dots;
-            TYPED(find_dots)(dots, item.a + top * item.depth, rows, item.b, plan->cols, item.depth);
+            row_weights dots;
+            find_dots(dots, item.a + top * item.depth, rows, item.b, plan->cols, item.depth);
             for (size_t row = 0; row < rows; row++) {
                 real *out = item.out + (top + row) * plan->out_step;
                 for (size_t col = 0; col < plan->cols; col++)
@@ -132,9 +131,8 @@ ferry_status TYPED(host_row_dots)(const ferry_piece *piece, void *unused)
     return FERRY_OK;
 }
 
-ferry_status TYPED(host_weighted_rows)(const ferry_piece *piece, void *unused)
+static ferry_status weighted_rows(const ferry_piece *piece)
 {
-    (void)unused;
     const product_plan *plan = piece->values[0];
     for (size_t i = 0; i < piece->count; i++) {
         host_item item = host_item_of(piece, i);
@@ -142,20 +140,19 @@ ferry_status TYPED(host_weighted_rows)(const ferry_piece *piece, void *unused)
             memset(item.out, 0, item.rows * plan->cols * sizeof(real));
         for (size_t top = 0; top < item.depth; top += STEP) {
             size_t rows = smaller(STEP, item.depth - top);
-            weights by;
+            row_weights by;
             for (size_t row = 0; row < rows; row++)
                 for (size_t line = 0; line < item.rows; line++)
                     by[row][line] = item.a[(top + row) * plan->a_term_step + line];
             const real *x = item.b + top * plan->cols;
-            TYPED(add_weighted_rows)(item.out, item.rows, by, x, rows, plan->cols);
+            add_weighted_rows(item.out, item.rows, by, x, rows, plan->cols);
         }
     }
     return FERRY_OK;
 }
 
-ferry_status TYPED(host_gram_multiply)(const ferry_piece *piece, void *unused)
+static ferry_status gram_multiply(const ferry_piece *piece)
 {
-    (void)unused;
     const product_plan *plan = piece->values[0];
     for (size_t i = 0; i < piece->count; i++) {
         host_item item = host_item_of(piece, i);
@@ -163,10 +160,12 @@ ferry_status TYPED(host_gram_multiply)(const ferry_piece *piece, void *unused)
         for (size_t top = 0; top < item.depth; top += STEP) {
             size_t rows = smaller(STEP, item.depth - top);
             const real *x = item.a + top * plan->cols;
-            weights dots;
-            TYPED(find_dots)(dots, x, rows, item.b, item.rows, plan->cols);
-            TYPED(add_weighted_rows)(item.out, item.rows, dots, x, rows, plan->cols);
+            row_weights dots;
+            find_dots(dots, x, rows, item.b, item.rows, plan->cols);
+            add_weighted_rows(item.out, item.rows, dots, x, rows, plan->cols);
         }
     }
     return FERRY_OK;
 }
+
+#endif
