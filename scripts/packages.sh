@@ -12,7 +12,7 @@ conformance_packages=(default-jre-headless dataset-fashion-mnist python3-numpy p
     python3-pytest python3-pip)
 deb_packages=(dpkg-dev file)
 bench_packages=(python3-pandas python3-scipy libclblast-dev ocl-icd-opencl-dev g++ libviennacl-dev
-    libstarpu-dev)
+    libstarpu-dev time)
 fuzz_packages=(clang libclang-rt-dev g++ libcmocka-dev ocl-icd-opencl-dev)
 lint_packages=(clang-format clang-tidy shellcheck python3-venv)
 

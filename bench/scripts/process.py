@@ -1,6 +1,5 @@
 """Running a program, and what it cost."""
 
-import os
 import subprocess
 import time
 from dataclasses import dataclass
@@ -10,8 +9,7 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    # The peak resident set. Linux starts it at the parent's, so the parent must stay small.
-    mebibytes: float
+    mebibytes: float  # the peak resident set
     printed: str
 
     @property
@@ -21,14 +19,18 @@ class Run:
 
 
 def run(command: list[str | Path], folder: Path) -> Run:
+    # A child's peak starts at its parent's size, so GNU time, which is small, is the parent.
     start = time.perf_counter()
-    with subprocess.Popen(
-        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    ) as child:
-        printed = child.stdout.read() if child.stdout else ""
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - start
-        child.returncode = os.waitstatus_to_exitcode(status)
+    child = subprocess.run(
+        ["/usr/bin/time", "--format=%M", *command],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    seconds = time.perf_counter() - start
     if child.returncode:
-        raise SystemExit(f"{command[0]} failed in {folder}:\n{printed}")
-    return Run(seconds, usage.ru_maxrss / 1024, printed)
+        raise SystemExit(
+            f"{command[0]} failed in {folder}:\n{child.stdout}{child.stderr}"
+        )
+    return Run(seconds, int(child.stderr.splitlines()[-1]) / 1024, child.stdout)
