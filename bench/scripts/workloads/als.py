@@ -102,4 +102,5 @@ WORKLOAD = Workload(
         "U": f"rand(rows=nrow(X), cols={RANK}, min=-0.5, max=0.5, seed={SEED})",
         "V": f"rand(rows=ncol(X), cols={RANK}, min=-0.5, max=0.5, seed={SEED + 1})",
     },
+    systemds_settings="native",
 )

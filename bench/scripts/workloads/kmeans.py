@@ -79,4 +79,5 @@ answer = rbind(C, matrix(mean(labels), 1, ncol(C)))""",
         "skips": f"rand(rows={LONGEST_SAMPLE}, cols={RUNS}, seed={SEED})",
         "picks": f"rbind({', '.join(PICKS)})",
     },
+    systemds_settings="native",
 )

@@ -4,7 +4,7 @@ import numpy as np
 
 from . import Dense, Matrices, Workload, features
 
-ITERATIONS = 150
+ITERATIONS = 200
 REGULARIZATION = 1e-7
 
 
@@ -34,4 +34,5 @@ WORKLOAD = Workload(
     f"answer = lmCG(X=X, y=y, reg={REGULARIZATION}, tol=0, maxi={ITERATIONS}, verbose=FALSE)",
     solve,
     tolerance=1e-4,
+    systemds_settings="native",
 )

@@ -98,4 +98,5 @@ WORKLOAD = Workload(
     " verbose=FALSE)",
     solve,
     tolerance=1e-4,
+    systemds_settings="native",
 )

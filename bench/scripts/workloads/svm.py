@@ -54,4 +54,5 @@ WORKLOAD = Workload(
     f"answer = l2svm(X=X, Y=y, epsilon={EPSILON}, maxIterations={ITERATIONS}, maxii={LINE_STEPS})",
     solve,
     tolerance=1e-2,
+    systemds_settings="native",
 )
