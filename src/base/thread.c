@@ -61,10 +61,11 @@ static void relax(void)
 #endif
 }
 
-/* Sleeping would cost the holder a system call. */
+/* Sleeping would cost the holder a system call. Tries are few, so that a holder with more to do keeps
+ * the lock and its data in its own cache. */
 void ferry_lock(pthread_mutex_t *lock)
 {
-    enum { TRIES = 48, PAUSES_PER_TRY = 8 };
+    enum { TRIES = 12, PAUSES_PER_TRY = 48 };
     for (int i = 0; i < TRIES; i++) {
         if (pthread_mutex_trylock(lock) == 0)
             return;

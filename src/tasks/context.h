@@ -156,8 +156,8 @@ struct ferry_event {
     ferry_frontier done[]; /* a horizon */
 };
 
+/* What is read without the lock comes first, cache lines away from what every task changes. */
 struct ferry_context {
-    pthread_mutex_t lock;
     unsigned generation;       /* of the process that created it */
     ferry_link link;           /* among those that an exit must quieten */
     ferry_executor *executors; /* the host's first */
@@ -169,18 +169,19 @@ struct ferry_context {
     ferry_observer *observer;   /* NULL unless it is traced */
     ferry_inspector *inspector; /* NULL unless it is checked */
     ferry_array *plain;
-    uint64_t launches, kernels_compiled, kernels_loaded;
 
     ferry_link queues, arrays, programs, kernels, events;
     ferry_link views;     /* those that are held */
     ferry_link starved;   /* ready tasks that cannot fit until a view is released */
     ferry_link junctions; /* unfinished; only tests would miss this list */
-    uint64_t sequence;    /* of the latest task */
-    uint64_t stamp;       /* of the latest walk over the graph */
-    size_t backlog;       /* unfinished tasks */
-    size_t active;        /* those of them that are neither blocked, starved nor held */
-
     ferry_unlisted unlisted;
+    uint64_t launches, kernels_compiled, kernels_loaded;
+
+    pthread_mutex_t lock;
+    uint64_t sequence; /* of the latest task */
+    uint64_t stamp;    /* of the latest walk over the graph */
+    size_t backlog;    /* unfinished tasks */
+    size_t active;     /* those of them that are neither blocked, starved nor held */
     ferry_recycling recycling;
     ferry_workers workers;
     ferry_link waiters;
