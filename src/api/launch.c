@@ -82,12 +82,12 @@ static ferry_status check_args(const ferry_task *task, const ferry_arg *args, si
     size_t local = ferry_kernel_built(launch->kernel, task->executor)->local_memory;
     const ferry_param *param = signature->params;
     for (size_t i = 0; i < arg_count; i++) {
-        ferry_arg_fields arg = ferry_arg_unpack(&args[i]);
+        const ferry_arg_fields *arg = ferry_arg_peek(&args[i]);
         bool has_param =
-            arg.kind != FERRY_ARG_AFTER && !(signature->is_native && arg.kind == FERRY_ARG_LOCAL);
+            arg->kind != FERRY_ARG_AFTER && !(signature->is_native && arg->kind == FERRY_ARG_LOCAL);
         if (has_param && !signature->hides_params)
-            FERRY_TRY(check_next(&param, &arg, i));
-        local = ferry_add(local, arg.kind == FERRY_ARG_LOCAL ? arg.size : 0);
+            FERRY_TRY(check_next(&param, arg, i));
+        local = ferry_add(local, arg->kind == FERRY_ARG_LOCAL ? arg->size : 0);
     }
     size_t limit = task->executor->device.description.info.local_memory;
     if (local > limit)

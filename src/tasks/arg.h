@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-typedef struct {
+typedef struct __attribute__((may_alias)) {
     enum {
         FERRY_ARG_INVALID,
         FERRY_ARG_RANGE,
@@ -45,13 +45,17 @@ typedef struct {
 } ferry_arg_fields;
 
 _Static_assert(sizeof(ferry_arg_fields) <= sizeof(ferry_arg), "an argument outgrew ferry_arg");
+_Static_assert(_Alignof(ferry_arg_fields) <= _Alignof(ferry_arg), "ferry_arg_peek() needs this");
 _Static_assert(sizeof(ferry_arg) == 16 * sizeof(uint32_t), "ferry_arg_pack() copies 16 words");
+
+static inline const ferry_arg_fields *ferry_arg_peek(const ferry_arg *arg)
+{
+    return (const ferry_arg_fields *)arg;
+}
 
 static inline ferry_arg_fields ferry_arg_unpack(const ferry_arg *arg)
 {
-    ferry_arg_fields fields;
-    memcpy(&fields, arg, sizeof fields);
-    return fields;
+    return *ferry_arg_peek(arg);
 }
 
 static inline ferry_arg ferry_arg_pack(ferry_arg_fields fields)

@@ -245,13 +245,13 @@ ferry_status ferry_task_create(ferry_executor *executor, ferry_task_kind kind, s
                                FERRY_MAX_ARGS, arg_count);
     size_t arrays = 0, events = 0, counts = 0, scratches = 0, value_bytes = 0;
     for (size_t i = 0; i < arg_count; i++) {
-        ferry_arg_fields arg = ferry_arg_unpack(&args[i]);
-        arrays += ferry_arg_is_access(&arg);
-        counts += ferry_arg_is_access(&arg) && arg.is_counted;
-        scratches += ferry_arg_is_access(&arg) && arg.is_scratch;
-        events += arg.kind == FERRY_ARG_AFTER;
-        if (arg.kind == FERRY_ARG_VALUE || arg.kind == FERRY_ARG_SCALAR)
-            value_bytes = ferry_add(value_bytes, padded(ferry_min(arg.size, PTRDIFF_MAX)));
+        const ferry_arg_fields *arg = ferry_arg_peek(&args[i]);
+        arrays += ferry_arg_is_access(arg);
+        counts += ferry_arg_is_access(arg) && arg->is_counted;
+        scratches += ferry_arg_is_access(arg) && arg->is_scratch;
+        events += arg->kind == FERRY_ARG_AFTER;
+        if (arg->kind == FERRY_ARG_VALUE || arg->kind == FERRY_ARG_SCALAR)
+            value_bytes = ferry_add(value_bytes, padded(ferry_min(arg->size, PTRDIFF_MAX)));
     }
     size_t accesses = arrays * sizeof(ferry_access), claims = arrays * sizeof(ferry_claim);
     size_t after = events * sizeof(ferry_event *), horizon = ferry_horizon_size(executor->context);
@@ -288,8 +288,7 @@ ferry_status ferry_task_create(ferry_executor *executor, ferry_task_kind kind, s
     }
 
     for (size_t i = 0; i < arg_count; i++) {
-        ferry_arg_fields arg = ferry_arg_unpack(&args[i]);
-        ferry_status status = add_arg(&build, &arg, i);
+        ferry_status status = add_arg(&build, ferry_arg_peek(&args[i]), i);
         if (status != FERRY_OK) {
             free(task);
             return ferry_error_set(status, "argument %zu: %s", i, ferry_error_message());
