@@ -61,8 +61,8 @@ static void relax(void)
 #endif
 }
 
-/* Sleeping would cost the holder a system call. Tries are few, so that a holder with more to do keeps
- * the lock and its data in its own cache. */
+/* Sleeping would cost the holder a system call. Tries are few, so that a holder with more to do
+ * keeps the lock and its data in its own cache. */
 void ferry_lock(pthread_mutex_t *lock)
 {
     enum { TRIES = 12, PAUSES_PER_TRY = 48 };
