@@ -64,6 +64,14 @@ unsigned race_misses(void);
 /* Exits with Ferry's message, unless `status` is FERRY_OK. */
 void require(ferry_status status);
 
+/* Exits, naming `what` it was for, if `memory` is NULL. Inline, as glibc is timed through it. */
+static inline void *require_memory(void *memory, const char *what)
+{
+    if (!memory)
+        require(ferry_error_set(FERRY_ERR_HOST_MEMORY, "no memory for %s", what));
+    return memory;
+}
+
 /* Seeded numbers from -1 to 1, for free(). Exits if there is no memory. */
 double *random_cells(size_t count, uint64_t seed);
 

@@ -25,9 +25,7 @@ static void run_glibc(void *state)
     for (size_t i = 0; i < STEPS; i++) {
         unsigned char **block = &p->theirs[p->steps[i].slot];
         free(*block);
-        *block = malloc(p->steps[i].size);
-        if (!*block)
-            require(ferry_error_set(FERRY_ERR_HOST_MEMORY, "malloc() failed"));
+        *block = require_memory(malloc(p->steps[i].size), "a block");
     }
 }
 

@@ -125,9 +125,7 @@ static load load_create(ferry_context *context, const pattern *p, size_t round)
     load on = {p, round, ferry_context_host_queue(context), .array_count = 1};
     if (p->has_many_arrays)
         on.array_count = round;
-    on.arrays = calloc(on.array_count, sizeof(ferry_array *));
-    if (!on.arrays)
-        require(ferry_error_set(FERRY_ERR_HOST_MEMORY, "no memory for the list of arrays"));
+    on.arrays = require_memory(calloc(on.array_count, sizeof(ferry_array *)), "the list of arrays");
     for (size_t i = 0; i < on.array_count; i++)
         require(ferry_array_create(context, FERRY_F64, p->has_many_arrays ? 1 : 2 * round,
                                    &on.arrays[i]));

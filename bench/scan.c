@@ -55,9 +55,7 @@ static void recall_tiles(void *state)
 static double *make_cells(void)
 {
     size_t size = (size_t)SCAN_TILES * TILE_CELLS * sizeof(double);
-    double *cells = aligned_alloc(2 * MIB, size);
-    if (!cells)
-        require(ferry_error_set(FERRY_ERR_HOST_MEMORY, "no memory for the tiles"));
+    double *cells = require_memory(aligned_alloc(2 * MIB, size), "the tiles");
     (void)madvise(cells, size, MADV_HUGEPAGE);
     double *numbers = random_cells(size / sizeof(double), 1);
     memcpy(cells, numbers, size);

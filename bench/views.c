@@ -20,9 +20,7 @@ static void run_glibc(void *state)
     problem *p = state;
     p->total = 0;
     for (size_t i = 0; i < PAIRS; i++) {
-        double *cell = allocate(BYTES);
-        if (!cell)
-            require(ferry_error_set(FERRY_ERR_HOST_MEMORY, "malloc() failed"));
+        double *cell = require_memory(allocate(BYTES), "a cell");
         p->total = *cell = p->total + 1;
         release(cell);
     }

@@ -53,7 +53,9 @@ void ferry_tree_insert(ferry_span_tree *tree, ferry_span_node *node)
         parent->reach = ferry_max(parent->reach, span.end);
         place = span.begin < parent->span.begin ? &parent->left : &parent->right;
     }
-    *node = (ferry_span_node){.span = span, .reach = span.end, .parent = parent};
+    node->reach = span.end;
+    node->left = node->right = NULL;
+    node->parent = parent;
     *place = node;
     while (node->parent && priority(node) > priority(node->parent))
         lift(tree, node);

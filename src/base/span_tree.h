@@ -15,6 +15,7 @@ typedef struct {
     ferry_span_node *root;
 } ferry_span_tree;
 
+/* Neither writes to a span, so other threads may be reading it. */
 void ferry_tree_insert(ferry_span_tree *tree, ferry_span_node *node);
 void ferry_tree_remove(ferry_span_tree *tree, ferry_span_node *node);
 

@@ -111,9 +111,12 @@ static const ferry_matrix *first_matrix(const ferry_expression *a)
     return NULL;
 }
 
-static ferry_status refuse_numbers(void)
+static ferry_status check_has_matrix(const ferry_matrix *first)
 {
-    return ferry_error_set(FERRY_ERR_ARGUMENT, "an expression needs a matrix, not numbers alone");
+    if (first)
+        return FERRY_OK;
+    ferry_error_set(FERRY_ERR_ARGUMENT, "an expression needs a matrix, not numbers alone");
+    return FERRY_ERR_ARGUMENT;
 }
 
 /* Computing */
@@ -209,7 +212,7 @@ static ferry_status check_computable(const ferry_expression *a, ferry_matrix **o
         *out = NULL;
     if (!a || !out)
         return ferry_error_set(FERRY_ERR_ARGUMENT, "the expression or the output is NULL");
-    return first_matrix(a) ? FERRY_OK : refuse_numbers();
+    return check_has_matrix(first_matrix(a));
 }
 
 ferry_status ferry_expression_consume(ferry_expression *a, ferry_matrix **out)
@@ -301,7 +304,7 @@ static ferry_status check_operands(application *self, const ferry_matrix **out_m
         self->cols = a->cols == 1 ? self->cols : a->cols;
     }
     *out_model = model;
-    return model ? FERRY_OK : refuse_numbers();
+    return check_has_matrix(model);
 }
 
 /* Wraps the result of an operation that has succeeded, and destroys it. */

@@ -28,7 +28,7 @@ static void it_holds_back_the_tasks_that_conflict(void **state)
     (void)state;
     rig on = rig_open("tested", 0);
     ferry_queue *queues[] = {on.host, on.device};
-    for (size_t i = 0; i < FERRY_COUNT_OF(queues); i++) {
+    for (size_t i = 0; i < 2; i++) {
         ferry_array *array = make_numbers(&on);
         ferry_ptr view = hold_unlisted(ferry_range(array, FERRY_READ, 1, 2));
         ferry_event *beside, *behind;

@@ -214,8 +214,8 @@ static void defer_parameters(dml_function *function)
 
 ferry_status dml_mark_fusion(dml_function *script)
 {
-    size_t count = 0;
-    for (const dml_function *function = script; function; function = function->reached.next)
+    size_t count = 1;
+    for (const dml_function *callee = script->reached.next; callee; callee = callee->reached.next)
         count++;
     dml_function **functions = malloc(count * sizeof(dml_function *));
     if (!functions)

@@ -21,7 +21,7 @@ typedef real row_weights[STEP][SKINNY];
 INLINED real sum_of_lanes(const wide *lanes)
 {
     typedef real narrow __attribute__((vector_size(16)));
-    narrow parts[sizeof *lanes / sizeof(narrow)];
+    narrow parts[sizeof(wide) / sizeof(narrow)];
     memcpy(parts, lanes, sizeof parts);
     for (size_t i = 1; i < sizeof parts / sizeof *parts; i++)
         parts[0] += parts[i];
