@@ -13,11 +13,20 @@ target_link_libraries(ferry-matrix-objects PRIVATE ${matrix_links})
 file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*.cl shared/*.h)
 ferry_embed(ferry-matrix-objects kernel_sources.h ${kernel_files})
 
-# Clones are chosen while the library is being loaded, which is too early for ThreadSanitizer.
 include(CheckCSourceCompiles)
 check_c_source_compiles([[
   __attribute__((target_clones("avx512f", "fma", "default"))) static int f(void) { return 0; }
   int main(void) { return f(); }]] FERRY_HAS_TARGET_CLONES)
+
+# Each sanitizer's build leaves out the wider instruction sets, so that one machine tests all three.
+# Clones are chosen while the library is being loaded, which is too early for ThreadSanitizer.
+if(FERRY_SANITIZE MATCHES thread)
+  set(widest_vector 16)
+elseif(FERRY_SANITIZE)
+  set(widest_vector 32)
+else()
+  set(widest_vector 64)
+endif()
 
 # The host's loops, once for floats and once for doubles. None of the flags changes a result but
 # by fusing a multiplication with an addition.
@@ -26,12 +35,14 @@ foreach(doubles 0 1)
   add_library(${loops} OBJECT ${host_sources})
   target_include_directories(${loops} PRIVATE ${include_dirs})
   target_link_libraries(${loops} PRIVATE ${matrix_links})
-  target_compile_definitions(${loops} PRIVATE DOUBLES=${doubles})
+  target_compile_definitions(${loops} PRIVATE DOUBLES=${doubles} WIDEST_VECTOR=${widest_vector})
   target_compile_options(${loops} PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=fast)
   if(NOT FERRY_SANITIZE)
-    target_compile_options(${loops} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+    # Tracking variables through unrolled loops would double their time to compile.
+    target_compile_options(${loops} PRIVATE
+      $<$<NOT:$<CONFIG:Debug>>:-O3> $<$<CONFIG:RelWithDebInfo>:-g1>)
   endif()
-  if(FERRY_HAS_TARGET_CLONES AND NOT FERRY_SANITIZE MATCHES thread)
+  if(FERRY_HAS_TARGET_CLONES)
     target_compile_definitions(${loops} PRIVATE WITH_TARGET_CLONES)
   endif()
 endforeach()

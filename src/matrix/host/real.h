@@ -21,8 +21,10 @@ typedef float real;
  * A function compiled for several instruction sets, of which the loader picks the best. Its name
  * must be TYPED(), because clang 14 makes the picker global.
  */
-#ifdef WITH_TARGET_CLONES
+#if defined(WITH_TARGET_CLONES) && WIDEST_VECTOR >= 64
 #define VECTORIZED __attribute__((target_clones("avx512f", "fma", "default"))) static
+#elif defined(WITH_TARGET_CLONES) && WIDEST_VECTOR >= 32
+#define VECTORIZED __attribute__((target_clones("fma", "default"))) static
 #else
 #define VECTORIZED static
 #endif

@@ -10,9 +10,11 @@
 static const wide_tasks *widest(void)
 {
     static const wide_tasks plain = WIDE_TASKS;
-#ifdef __x86_64__
+#if defined(__x86_64__) && WIDEST_VECTOR >= 64
     if (__builtin_cpu_supports("avx512f"))
         return &TYPED(wide_with_avx512);
+#endif
+#if defined(__x86_64__) && WIDEST_VECTOR >= 32
     if (__builtin_cpu_supports("fma"))
         return &TYPED(wide_with_fma);
 #endif

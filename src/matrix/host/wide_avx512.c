@@ -1,6 +1,6 @@
 #include "matrix/host/real.h"
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && WIDEST_VECTOR >= 64
 #define VECTOR_BYTES 64
 #define VECTORS_IN_HAND 4
 #define INSTRUCTIONS __attribute__((target("avx512f")))

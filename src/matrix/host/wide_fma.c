@@ -1,6 +1,6 @@
 #include "matrix/host/real.h"
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && WIDEST_VECTOR >= 32
 #define VECTOR_BYTES 32
 #define VECTORS_IN_HAND 2
 #define INSTRUCTIONS __attribute__((target("avx,fma")))
