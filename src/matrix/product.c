@@ -20,6 +20,8 @@ enum {
     SKINNY_ITEM_CELLS = 1 << 15,
     THIN = 32,
     THIN_LENGTH = 4096,
+    FEW_ROWS = 4,
+    LONG_ROW_BYTES = 2048,
     WIDEST_VECTOR_BYTES = 64,
     /* The multiply-adds that take as long as reading a cell. */
     TERMS_PER_EFFORT = 4,
@@ -27,6 +29,9 @@ enum {
 
 bool product_is_thin(const site *at, size_t rows, size_t depth, size_t cols, bool a_transposed)
 {
+    /* With so little arithmetic, long rows are better read from end to end than in strips. */
+    if (a_transposed && rows <= FEW_ROWS && cols * ferry_type_size(at->type) >= LONG_ROW_BYTES)
+        return false;
     /* What stays in the cache: the result if `a` is transposed, and otherwise `b`. */
     size_t thin_side = a_transposed ? rows : cols, other_side = a_transposed ? cols : depth;
     return !at->gpu_shape && thin_side <= THIN && other_side <= THIN_LENGTH &&
