@@ -1,14 +1,16 @@
 #include "starpu_trials.h"
 
-#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const char *const schedulers[] = {"lws", "ws", "eager", "prio", "dmda"};
+
+enum { SCHEDULERS = sizeof schedulers / sizeof *schedulers, TURNS = 4 };
 
 typedef struct {
     starpu_peer_settings settings;
     double seconds;
-} result;
+} candidate;
 
 static void start(const starpu_entrant *entrant, starpu_peer_settings settings)
 {
@@ -26,35 +28,48 @@ void starpu_trials_stop(const starpu_entrant *entrant)
     starpu_peer_stop();
 }
 
-static void try_out(const starpu_entrant *entrant, starpu_peer_settings settings,
-                    const char *scheduler, result *best)
+static double try_out(const starpu_entrant *entrant, starpu_peer_settings settings)
 {
-    settings.scheduler = scheduler;
     start(entrant, settings);
     race alone = {.title = "StarPU's trial", .runners = {entrant->runner}};
     race_times times = race_measure(&alone, (race_pace){.rounds = 3});
     starpu_trials_stop(entrant);
-    if (race_seconds(&times, 0) < best->seconds)
-        *best = (result){settings, race_seconds(&times, 0)};
+    return race_seconds(&times, 0);
+}
+
+/* They take turns, so that a slow spell of the machine does not rule the best out. */
+static starpu_peer_settings fastest(const starpu_entrant *entrant, candidate *field, size_t count)
+{
+    for (size_t i = 0; i < TURNS * count; i++)
+        field[i % count].seconds += try_out(entrant, field[i % count].settings);
+    const candidate *best = field;
+    for (size_t i = 1; i < count; i++)
+        best = field[i].seconds < best->seconds ? &field[i] : best;
+    return best->settings;
 }
 
 void starpu_trials_start(const starpu_entrant *entrant, const starpu_peer_settings *workers,
                          size_t count)
 {
-    result best = {*workers, INFINITY};
+    candidate *field = require_memory(calloc(2 * count + SCHEDULERS, sizeof *field), "trials");
     for (size_t i = 0; i < 2 * count; i++) {
-        starpu_peer_settings settings = workers[i / 2];
-        settings.is_unbound = i % 2;
-        try_out(entrant, settings, *schedulers, &best);
+        field[i].settings = workers[i / 2];
+        field[i].settings.is_unbound = i % 2;
+        field[i].settings.scheduler = *schedulers;
     }
-    for (size_t i = 1; i < sizeof schedulers / sizeof *schedulers; i++)
-        try_out(entrant, best.settings, schedulers[i], &best);
+    starpu_peer_settings best = fastest(entrant, field, 2 * count);
+    for (size_t i = 0; i < SCHEDULERS; i++) {
+        field[i] = (candidate){.settings = best};
+        field[i].settings.scheduler = schedulers[i];
+    }
+    best = fastest(entrant, field, SCHEDULERS);
+    free(field);
 
-    printf("\nStarPU's best for the next race: %s, %s, ", best.settings.scheduler,
-           best.settings.is_unbound ? "unbound" : "bound to cores");
-    if (best.settings.opencl_workers)
-        printf("OpenCL pipeline: %u\n", best.settings.pipeline);
+    printf("\nStarPU's best for the next race: %s, %s, ", best.scheduler,
+           best.is_unbound ? "unbound" : "bound to cores");
+    if (best.opencl_workers)
+        printf("OpenCL pipeline: %u\n", best.pipeline);
     else
-        printf("CPU workers: %d\n", best.settings.cpu_workers);
-    start(entrant, best.settings);
+        printf("CPU workers: %d\n", best.cpu_workers);
+    start(entrant, best);
 }

@@ -17,6 +17,7 @@ from contenders import (
 )
 from process import Run
 from scoreboard import Scoreboard, ratio
+from workloads import Dense
 
 TENTH = "Ferry on a tenth"
 MEASURES = {
@@ -52,17 +53,19 @@ GOALS = (
 )
 
 
+def difference(got: Dense, want: Dense) -> float:
+    """As a share of the largest cell."""
+    if got.shape != want.shape:
+        return np.inf
+    return float(np.abs(got - want).max() / np.abs(want).max())
+
+
 def take_turns(problem: Problem, contenders: list[str]) -> dict[str, Run]:
     """Runs each once. Exits if their answers differ."""
     runs, answers = {}, {}
     for who in contenders:
         runs[who], answers[who] = problem.solve(who)
-        want, got = answers[contenders[0]], answers[who]
-        error = (
-            np.abs(got - want).max() / np.abs(want).max()
-            if got.shape == want.shape
-            else np.inf
-        )
+        error = difference(answers[who], answers[contenders[0]])
         if not error <= problem.workload.tolerance:
             raise SystemExit(
                 f"{problem.name}: {who} differs from {contenders[0]} by {error:.3g}"
@@ -121,6 +124,7 @@ def try_settings(board: Scoreboard, places: Places, names: list[str]) -> None:
     for name in names:
         board.begin(f"{name} in SystemDS")
         problem = Problem(places, name, 1)
+        _, want = problem.solve(NUMPY)
         for settings in SYSTEMDS_SETTINGS:
-            run = problem.run_systemds(settings)
-            board.times(settings, [run.seconds], peak_mib=run.mebibytes)
+            run, got = problem.solve(SYSTEMDS, settings)
+            board.times(settings, [run.seconds], error=difference(got, want))

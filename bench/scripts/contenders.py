@@ -99,7 +99,9 @@ class Problem:
         flags = ["-exec", "singlenode", "-config", "settings.xml", "-f", "script.dml"]
         return self.run([*JAVA, *main, *flags])
 
-    def solve(self, contender: str) -> tuple[process.Run, workloads.Dense]:
+    def solve(
+        self, contender: str, settings: str = ""
+    ) -> tuple[process.Run, workloads.Dense]:
         for old in self.folder.glob("answer*"):
             shutil.rmtree(old) if old.is_dir() else old.unlink()
         inputs = self.folder / ("numpy" if contender == NUMPY else "binary")
@@ -108,7 +110,7 @@ class Problem:
         if contender == NUMPY:
             run = self.run([sys.executable, HERE / "numpy_peer.py", self.name])
         elif contender == SYSTEMDS:
-            run = self.run_systemds(self.workload.systemds_settings)
+            run = self.run_systemds(settings or self.workload.systemds_settings)
         else:
             run = self.run(
                 [*ferry, "-seed", "1", "-f", "script.dml", *contender.split()[1:]]

@@ -27,7 +27,7 @@ class Workload:
     tolerance: float
     # DML that repeats the script's seeded rand() calls, so that NumPy starts alike.
     draws: dict[str, str] = field(default_factory=dict)
-    # Whichever of contenders.SYSTEMDS_SETTINGS is fastest here.
+    # Whichever of contenders.SYSTEMDS_SETTINGS is fastest here, and gives the right answer.
     systemds_settings: str = "plain"
 
 

@@ -29,5 +29,5 @@ WORKLOAD = Workload(
 answer = colSums(reduced ^ 2)""",
     solve,
     tolerance=1e-9,
-    systemds_settings="both",
+    systemds_settings="codegen",  # with native BLAS, its answer is wrong
 )
