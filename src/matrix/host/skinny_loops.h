@@ -13,6 +13,7 @@ enum {
     STEP = 8,     /* rows of the large factor that are in hand at once */
     DOT_ROWS = 4, /* a tile of dot products, sized to stay in registers */
     DOT_COLS = VECTORS_IN_HAND,
+    SHORT_ROW_BYTES = 512,
 };
 
 /* For each of STEP rows of the large factor, a number for each line of the skinny side. */
@@ -31,6 +32,16 @@ INLINED real sum_of_lanes(const wide *lanes)
     return sum;
 }
 
+/* A processor foresees reads of short rows, which are nearly in order, but not of longer ones side
+ * by side. This asks, in order, for the tile that lies a step ahead of the one at cell `i`. */
+INLINED void fetch_next_step(const real *tile, size_t length, size_t i)
+{
+    if (length * sizeof(real) < SHORT_ROW_BYTES)
+        return;
+    for (size_t row = 0; row < DOT_ROWS; row++)
+        FETCH(tile, (STEP * length + i * DOT_ROWS + row * VECTOR_LANES) * sizeof(real));
+}
+
 INLINED void dot_tile(real (*out)[SKINNY], size_t first_col, int cols, const real *const *x,
                       const real *v, size_t length)
 {
@@ -40,10 +51,12 @@ INLINED void dot_tile(real (*out)[SKINNY], size_t first_col, int cols, const rea
             sums[row][col] = ZERO_WIDE;
     size_t packed = length - length % VECTOR_LANES;
     v += first_col * length;
-    for (size_t i = 0; i < packed; i += VECTOR_LANES)
+    for (size_t i = 0; i < packed; i += VECTOR_LANES) {
+        fetch_next_step(x[0], length, i);
         for (int col = 0; col < cols; col++)
             for (int row = 0; row < DOT_ROWS; row++)
                 sums[row][col] += LOAD_WIDE(x[row] + i) * LOAD_WIDE(v + col * length + i);
+    }
 
     real totals[DOT_ROWS][DOT_COLS];
     for (int row = 0; row < DOT_ROWS; row++)
