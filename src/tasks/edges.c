@@ -24,9 +24,9 @@ ferry_status ferry_edges_init(ferry_task *task, const ferry_gathering *predecess
         return FERRY_ERR_HOST_MEMORY;
     for (ferry_task *before = predecessors->first; before; before = before->next_reached) {
         ferry_edge *edge = &task->edges[task->blockers++];
-        *edge = (ferry_edge){
-            .successor = task, .next = before->successors, .bond = before->bond_reached};
-        before->successors = edge;
+        *edge = (ferry_edge){.successor = task, .bond = before->bond_reached};
+        *(before->successors ? &before->last_successor->next : &before->successors) = edge;
+        before->last_successor = edge;
     }
     return FERRY_OK;
 }

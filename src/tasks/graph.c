@@ -88,18 +88,6 @@ ferry_status ferry_graph_add(ferry_task *task)
     return FERRY_OK;
 }
 
-static ferry_edge *reversed(ferry_edge *edge)
-{
-    ferry_edge *first = NULL;
-    while (edge) {
-        ferry_edge *next = edge->next;
-        edge->next = first;
-        first = edge;
-        edge = next;
-    }
-    return first;
-}
-
 static void pass_on(const ferry_task *task, const ferry_edge *edge, ferry_link *ready_junctions)
 {
     ferry_task *successor = edge->successor;
@@ -121,7 +109,7 @@ static void release_successors(ferry_task *task)
     ferry_link junctions;
     ferry_list_init(&junctions);
     for (ferry_task *ended = task; ended; ended = FERRY_LIST_FIRST(&junctions, ferry_task, link)) {
-        for (const ferry_edge *edge = reversed(ended->successors); edge; edge = edge->next)
+        for (const ferry_edge *edge = ended->successors; edge; edge = edge->next)
             pass_on(ended, edge, &junctions);
         if (ended != task) {
             ferry_link_remove(&ended->link);

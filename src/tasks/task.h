@@ -131,7 +131,7 @@ struct ferry_task {
     size_t blockers;
     ferry_edge *edges;       /* one for each predecessor, in whose `successors` it lies */
     ferry_edge few_edges[2]; /* which serve as those, if they are enough */
-    ferry_edge *successors;  /* latest first */
+    ferry_edge *successors, *last_successor;
 
     /* Its pieces. Claim i is what access i needs for the present one. */
     ferry_access *accesses;
