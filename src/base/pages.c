@@ -98,6 +98,7 @@ ferry_status ferry_pages_take(ferry_pages *pages, ferry_spares *spares, size_t s
     else
         FERRY_TRY(map_beside_spares(pages, spares, mapped));
     pages->spares = spares;
+    pages->growth = spares->growth;
     ferry_spares_expect(spares, mapped);
     return FERRY_OK;
 }
@@ -113,7 +114,7 @@ ferry_status ferry_pages_init(ferry_pages *pages, ferry_spares *spares, size_t s
 void ferry_pages_deinit(ferry_pages *pages)
 {
     if (pages->spares)
-        ferry_spares_give(pages->spares, pages->data, pages->mapped);
+        ferry_spares_give(pages->spares, pages->data, pages->mapped, pages->growth);
     else if (pages->mapped)
         unmap(pages->data, pages->mapped);
     else

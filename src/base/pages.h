@@ -13,6 +13,7 @@ typedef struct {
     void *allocation;     /* where it begins, if it came from the heap */
     size_t mapped;        /* how much, if it did not */
     ferry_spares *spares; /* which it will join, if any */
+    uint64_t growth;      /* theirs, when it was taken */
     bool is_recycled;     /* so it did not begin as zeros */
 } ferry_pages;
 

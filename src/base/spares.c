@@ -10,6 +10,10 @@
 enum { LEEWAY = 16 };
 #define LEAST_LEEWAY (4 * FERRY_MIB)
 
+/* A mapping that has seen new ones of so many times its size is likely a piece that is being copied
+ * into one of them. Their pages are only now being touched, so keeping it would double the peak. */
+enum { PIECES_PER_WHOLE = 4 };
+
 /* Takes `size` bytes off the start of a spare. */
 static char *cut(ferry_spares *spares, ferry_spare *spare, size_t size)
 {
@@ -45,6 +49,7 @@ void ferry_spares_make_way(ferry_spares *spares, size_t size)
 {
     size_t in_use = ferry_add(spares->in_use, size), peak = ferry_max(spares->peak, in_use);
     ferry_spares_trim(spares, peak - in_use + ferry_max(peak / LEEWAY, LEAST_LEEWAY));
+    spares->growth += size;
 }
 
 void ferry_spares_expect(ferry_spares *spares, size_t size)
@@ -53,9 +58,13 @@ void ferry_spares_expect(ferry_spares *spares, size_t size)
     spares->peak = ferry_max(spares->peak, spares->in_use);
 }
 
-void ferry_spares_give(ferry_spares *spares, char *start, size_t size)
+void ferry_spares_give(ferry_spares *spares, char *start, size_t size, uint64_t growth_at_start)
 {
     spares->in_use -= size;
+    if ((spares->growth - growth_at_start) / PIECES_PER_WHOLE >= size) {
+        (void)munmap(start, size);
+        return;
+    }
     for (size_t i = spares->count; i-- > 0;) {
         ferry_spare other = spares->items[i];
         bool is_below = other.start + other.size == start;

@@ -25,6 +25,7 @@ typedef struct {
     ferry_spare items[FERRY_MOST_SPARES]; /* oldest first */
     size_t count, bytes;
     size_t in_use, peak; /* bytes that are expected back */
+    uint64_t growth;     /* bytes of all new mappings so far */
 } ferry_spares;
 
 /* NULL if none is large enough. */
@@ -33,9 +34,10 @@ char *ferry_spares_take(ferry_spares *spares, size_t size);
 /* Unmaps as many as a new mapping of `size` would otherwise add to the peak. */
 void ferry_spares_make_way(ferry_spares *spares, size_t size);
 
-/* A mapping, taken or new, is in use from the first of these until the second. */
+/* A mapping, taken or new, is in use from the first of these until the second, which wants the
+ * `growth` as it then was. */
 void ferry_spares_expect(ferry_spares *spares, size_t size);
-void ferry_spares_give(ferry_spares *spares, char *start, size_t size);
+void ferry_spares_give(ferry_spares *spares, char *start, size_t size, uint64_t growth_at_start);
 
 /* Unmaps the oldest until at most `kept` bytes are left. */
 void ferry_spares_trim(ferry_spares *spares, size_t kept);

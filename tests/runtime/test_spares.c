@@ -103,6 +103,24 @@ static void spares_are_cut_and_join_up_and_go_when_asked(void **state)
     ferry_context_destroy(on.context);
 }
 
+static void pieces_that_were_gathered_into_a_whole_are_not_kept(void **state)
+{
+    (void)state;
+    enum { PIECES = 8 };
+    rig on = rig_open("cpu", 0);
+    ferry_array *pieces[PIECES], *whole = make_array(&on, FERRY_U8, PIECES * FERRY_MIB, NULL);
+    for (size_t i = 0; i < PIECES; i++)
+        fill(pieces[i] = make_array(&on, FERRY_U8, FERRY_MIB, NULL), 0, FERRY_MIB, DIRT);
+    for (size_t i = 0; i < PIECES; i++) {
+        fill(whole, i * FERRY_MIB, FERRY_MIB, DIRT);
+        ferry_array_destroy(pieces[i]);
+        assert_int_equal(spares_of(&on)->bytes, 0);
+    }
+    leave_dirt(&on, FERRY_MIB); /* a later temporary still is */
+    assert_int_equal(spares_of(&on)->bytes, FERRY_MIB);
+    ferry_context_destroy(on.context);
+}
+
 static void a_budget_keeps_no_spares(void **state)
 {
     (void)state;
@@ -157,6 +175,7 @@ int main(void)
         cmocka_unit_test(what_was_never_written_reads_as_zeros),
         cmocka_unit_test(large_zeros_cost_nothing_until_they_are_touched),
         cmocka_unit_test(spares_are_cut_and_join_up_and_go_when_asked),
+        cmocka_unit_test(pieces_that_were_gathered_into_a_whole_are_not_kept),
         cmocka_unit_test(a_budget_keeps_no_spares),
         cmocka_unit_test(spares_stay_within_their_bounds),
     };
