@@ -14,8 +14,7 @@ static ferry_status exchange(const ferry_scene *scene, char *image, size_t offse
         ferry_window_place(ferry_access_claim(access)->window, scene->first + offset);
     ferry_device *device = access->task->executor->memory.device;
     if (!device) {
-        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the host's windows have
-        // addresses
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the host has an address
         memcpy(writes ? place.host : image + offset, writes ? image + offset : place.host, size);
         return FERRY_OK;
     }

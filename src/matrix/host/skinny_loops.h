@@ -21,13 +21,14 @@ typedef real row_weights[STEP][SKINNY];
 
 INLINED real sum_of_lanes(const wide *lanes)
 {
-    typedef real narrow __attribute__((vector_size(16)));
-    narrow parts[sizeof(wide) / sizeof(narrow)];
+    enum { NARROW_BYTES = 16, PARTS = VECTOR_BYTES / NARROW_BYTES };
+    typedef real narrow __attribute__((vector_size(NARROW_BYTES)));
+    narrow parts[PARTS];
     memcpy(parts, lanes, sizeof parts);
-    for (size_t i = 1; i < sizeof parts / sizeof *parts; i++)
+    for (size_t i = 1; i < PARTS; i++)
         parts[0] += parts[i];
     real sum = parts[0][0];
-    for (size_t lane = 1; lane < sizeof(narrow) / sizeof(real); lane++)
+    for (size_t lane = 1; lane < VECTOR_LANES / PARTS; lane++)
         sum += parts[0][lane];
     return sum;
 }
