@@ -6,7 +6,7 @@ build_packages=("${bare_packages[@]}" pkg-config opencl-c-headers libopenblas-de
     zlib1g-dev libjson-c-dev libsleef3)
 device_packages=(ocl-icd-libopencl1 pocl-opencl-icd)
 test_packages=(g++ libcmocka-dev ocl-icd-opencl-dev dataset-fashion-mnist python3-numpy
-    python3-scipy python3-sklearn
+    python3-scipy python3-sklearn time
     python3-pytest python3-pip locales libclblast-dev gfortran git groff-base oclgrind)
 conformance_packages=(default-jre-headless dataset-fashion-mnist python3-numpy python3-sklearn
     python3-pytest python3-pip)

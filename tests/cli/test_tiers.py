@@ -1,6 +1,5 @@
 """Scripts under a host budget, and over two devices."""
 
-import os
 import resource
 import subprocess
 from pathlib import Path
@@ -38,10 +37,9 @@ def test_operations_and_files_stream_under_a_host_budget(ferry_anywhere: Ferry) 
 
 
 def peak_resident_bytes(*words: str) -> int:
-    with subprocess.Popen([COMMAND, *words], stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return usage.ru_maxrss * 1024
+    """By GNU time, since a child of pytest's would start with pytest's own peak."""
+    command = ["/usr/bin/time", "--format=%M", COMMAND, *words]
+    return 1024 * int(subprocess.run(command, capture_output=True, check=True).stderr)
 
 
 @pytest.mark.large
