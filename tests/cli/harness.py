@@ -20,6 +20,7 @@ SYSTEMDS_SCRIPTS = (CHECKOUT / ".deps/systemds/scripts").resolve()
 SYSTEMDS_JAR = Path(
     os.environ.get("FERRY_SYSTEMDS_JAR", SYSTEMDS_SCRIPTS / "SystemDS.jar")
 ).resolve()
+GNU_TIME = Path("/usr/bin/time")
 
 # The user's devices and scripts must not change what a test sees.
 HIDDEN = ("FERRY_DEVICE", "FERRY_SCRIPTS", "SYSTEMDS_ROOT")

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import CHECKOUT, COMMAND, SYSTEMDS_SCRIPTS
+from harness import CHECKOUT, COMMAND, GNU_TIME, SYSTEMDS_SCRIPTS
 
 sys.path.insert(0, str(CHECKOUT / "bench/scripts"))
 
@@ -17,6 +17,7 @@ pytestmark = [
     pytest.mark.skipif(
         not SYSTEMDS_SCRIPTS.is_dir(), reason="needs Apache SystemDS's scripts"
     ),
+    pytest.mark.skipif(not GNU_TIME.exists(), reason="install time"),
 ]
 
 

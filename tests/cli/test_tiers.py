@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import COMMAND, Ferry, assert_close
+from harness import COMMAND, GNU_TIME, Ferry, assert_close
 
 MIB = 2**20
 EXPRESSIONS = {
@@ -38,11 +38,12 @@ def test_operations_and_files_stream_under_a_host_budget(ferry_anywhere: Ferry) 
 
 def peak_resident_bytes(*words: str) -> int:
     """By GNU time, since a child of pytest's would start with pytest's own peak."""
-    command = ["/usr/bin/time", "--format=%M", COMMAND, *words]
+    command = [GNU_TIME, "--format=%M", COMMAND, *words]
     return 1024 * int(subprocess.run(command, capture_output=True, check=True).stderr)
 
 
 @pytest.mark.large
+@pytest.mark.skipif(not GNU_TIME.exists(), reason="install time")
 def test_the_resident_set_stays_near_the_budget() -> None:
     """X takes 256 MiB. The overhead is that of the same script on a small matrix."""
     words = ("-s", POWER_METHOD, "--host-memory", "32M", "-args")
